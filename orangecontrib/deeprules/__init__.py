@@ -1,0 +1,24 @@
+"""Deep Rules for Orange: short formulas of nested ANDs and ORs, learned from tables."""
+
+from importlib import import_module
+from typing import Any
+
+# Loaded on first use, so that the canvas starts without the search.
+_MODULES = {
+    "ClassicDeepRuleLearner": ".learners.classic",
+    "DeepRuleClassifier": ".model",
+    "DeepRuleLearner": ".learners.default",
+    "poker_pairs": ".poker",
+    "poker_preset": ".poker",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

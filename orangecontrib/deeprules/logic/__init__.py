@@ -1,0 +1,1 @@
+"""Formulas as immutable values. Nothing here imports Orange, Qt or Numba."""

@@ -1,0 +1,1 @@
+"""Arrays in, formulas out. Numba is used only here; Orange and Qt never are."""

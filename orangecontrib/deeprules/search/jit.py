@@ -1,0 +1,65 @@
+"""How kernels are compiled, cached and waited for."""
+
+import hashlib
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
+
+COMPILING = "Compiling the search (first run only)…"
+POLL_SECONDS = 0.05
+
+# Kernels allocate nothing, so they need no reference counts, which would cost more than the work
+# in small calls and double the time to compile.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+_compiler = ThreadPoolExecutor(1, "deeprules-compiler")
+_compilations: dict[Callable[[], None], Future] = {}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
+    # Numba notices changes to the function's own file only, not to those of its subroutines.
+    folder = Path(function.__code__.co_filename).parent
+    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
+    function.__qualname__ += f"_{digest.hexdigest()[:8]}"
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # No folder can be written to.
+        return numba.njit(**_OPTIONS)(function)
+
+
+def subroutine(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+@intrinsic
+def popcount(typing_context: Any, word: Any) -> Any:
+    """The number of set bits in a 64-bit word."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return numba.int64(word), generate
+
+
+def await_result(future: "Future[Result]", poll: Callable[[], None]) -> Result:
+    """Wait for another thread, and meanwhile call `poll`, which may raise to stop waiting."""
+    while not wait([future], POLL_SECONDS).done:
+        poll()
+    return future.result()
+
+
+def ensure_compiled(warm_up: Callable[[], None], poll: Callable[[], None]) -> None:
+    """Run `warm_up` once per process, on a thread that outlives a cancelled fit."""
+    if warm_up not in _compilations:
+        _compilations[warm_up] = _compiler.submit(warm_up)
+    await_result(_compilations[warm_up], poll)
