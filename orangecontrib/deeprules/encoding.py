@@ -1,0 +1,20 @@
+"""Orange's tables as frames."""
+
+import scipy.sparse as sp
+from Orange.data import Table, Variable
+
+from .logic.frame import Attribute, Frame
+
+
+def attribute(variable: Variable) -> Attribute:
+    labels = tuple(variable.values) if variable.is_discrete else None
+    return Attribute(variable.name, labels, variable.is_time)
+
+
+def to_frame(table: Table) -> Frame:
+    """A table's attributes. A dense table is not copied, and a sparse one stays sparse."""
+    matrix = table.X
+    if sp.issparse(matrix):
+        matrix = sp.csc_matrix(matrix, dtype=float, copy=True)
+        matrix.sum_duplicates()
+    return Frame([attribute(variable) for variable in table.domain.attributes], matrix)
