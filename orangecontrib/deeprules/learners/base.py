@@ -1,0 +1,156 @@
+"""What both learners share: their place in Orange."""
+
+import inspect
+import math
+from collections.abc import Callable, Collection
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from Orange.classification import Learner
+from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
+from Orange.preprocess.score import LearnerScorer
+
+from ..logic.history import Generation, Progress, Report
+from ..logic.rules import DecisionList
+from ..model import DeepRuleClassifier
+from ..search.examples import Examples
+from .importance import column_importances
+from .training import to_examples
+
+
+class FormulaLearner(Learner, LearnerScorer):
+    """Fits a `DeepRuleClassifier`. A fit leaves the learner and the table as they were.
+
+    A subclass stores each constructor argument as an attribute, `target_class` and `random_state`
+    among them, and implements `_check_parameters` and `_search`.
+    """
+
+    __returns__ = DeepRuleClassifier
+    name = "Deep Rules"
+    supports_weights = True
+    supports_sparse_data = True
+    feature_type = Variable
+    class_type = DiscreteVariable
+
+    target_class: str | None
+    random_state: int | None
+
+    def __call__(
+        self,
+        data: Table,
+        progress_callback: Callable[..., None] | None = None,
+        report: Report | None = None,
+    ) -> DeepRuleClassifier:
+        """Fit a model. Raising from either callback cancels the fit.
+
+        `progress_callback` receives the share that is done and a status text, as is usual in
+        Orange; `report` receives the whole `Progress`, with each generation as it ends.
+        """
+        history: list[Generation] = []
+
+        def tell(progress: Progress) -> None:
+            if progress.generation is not None:
+                history.append(progress.generation)
+            if progress_callback is not None:
+                progress_callback(progress.done, progress.status)
+            if report is not None:
+                report(progress)
+
+        self._check_integer("random_state", 0, optional=True)
+        self._check_parameters()
+        if isinstance(data, Instance):
+            data = Table.from_list(data.domain, [data])
+        self._check_domain(data.domain)
+        tell(Progress(0.0))
+        preprocessed = self.preprocess(data, lambda *_: tell(Progress(0.0)))
+        self._check_domain(preprocessed.domain)
+        examples = to_examples(preprocessed)
+        rules = self._search(examples, tell)
+
+        # Orange's own call would sort the classes for `used_vals` and keep the rows in the model.
+        model = DeepRuleClassifier(preprocessed.domain, rules, tuple(history))
+        model.name = self.name
+        model.original_domain = data.domain
+        model.original_data = data
+        model.used_vals = [np.flatnonzero(np.bincount(examples.y))]
+        tell(Progress(1.0))
+        return model
+
+    def fit_storage(self, data: Table) -> DeepRuleClassifier:
+        return self(data)
+
+    def incompatibility_reason(self, domain: Domain) -> str | None:
+        targets = domain.class_vars
+        if not targets:
+            return "The data has no target. Choose a categorical column as the target."
+        if len(targets) > 1:
+            names = ", ".join(f"'{target.name}'" for target in targets)
+            return f"The data has several targets ({names}). Choose one of them."
+        if not targets[0].is_discrete:
+            return (
+                f"The target '{targets[0].name}' is numeric, and rules need a categorical one. "
+                "Discretize it, or choose another."
+            )
+        if self.target_class is not None and self.target_class not in targets[0].values:
+            labels = ", ".join(map(repr, targets[0].values[:10]))
+            more = ", …" if len(targets[0].values) > 10 else ""
+            return (
+                f"target_class must be a class of '{targets[0].name}' ({labels}{more}), "
+                f"not {self.target_class!r}."
+            )
+        return None
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """The constructor's arguments, from which Parameter Fitter builds its variants."""
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def score(self, data: Table) -> tuple[np.ndarray, tuple[Variable, ...]]:
+        """For Rank: how far the predictions move when a column's values are shuffled."""
+        model = self(data)
+        examples = to_examples(data.transform(model.domain))
+        return column_importances(model.rules, examples), model.domain.attributes
+
+    def _check_parameters(self) -> None:
+        """Raise a ValueError that names an invalid parameter and its range."""
+        raise NotImplementedError
+
+    def _search(self, examples: Examples, report: Report) -> DecisionList:
+        raise NotImplementedError
+
+    def _target(self, examples: Examples) -> int | None:
+        """The number of `target_class`, if one is set."""
+        return None if self.target_class is None else examples.classes.index(self.target_class)
+
+    def _check_domain(self, domain: Domain) -> None:
+        if reason := self.incompatibility_reason(domain):
+            raise ValueError(reason)
+
+    def _check_integer(
+        self, name: str, low: int, high: float = math.inf, optional: bool = False
+    ) -> None:
+        """`optional` also allows None."""
+        if not (optional and getattr(self, name) is None):
+            kind = "None or an integer" if optional else "an integer"
+            self._check_range(name, Integral, kind, low, high)
+
+    def _check_number(self, name: str, low: float, high: float = math.inf) -> None:
+        self._check_range(name, Real, "a number", low, high)
+
+    def _check_choice(self, name: str, choices: Collection[Any]) -> None:
+        if getattr(self, name) not in tuple(choices):
+            self._refuse(name, "one of " + ", ".join(map(repr, choices)))
+
+    def _check_flag(self, name: str) -> None:
+        self._check_choice(name, (True, False))
+
+    def _check_range(self, name: str, type_: Any, kind: str, low: float, high: float) -> None:
+        value = getattr(self, name)
+        is_number = isinstance(value, type_) and not isinstance(value, bool)
+        if not (is_number and low <= value <= high and value != math.inf):
+            span = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+            self._refuse(name, f"{kind} {span}")
+
+    def _refuse(self, name: str, wanted: str) -> None:
+        raise ValueError(f"{name} must be {wanted}, not {getattr(self, name)!r}.")

@@ -1,0 +1,1 @@
+"""The published method: Beck, Fürnkranz and Huynh, ITAT 2022."""
