@@ -1,0 +1,1 @@
+"""The workflows that Orange lists under Help > Example Workflows."""
