@@ -1,0 +1,1 @@
+"""The default search: a small population of formulas, each improved at every node."""

@@ -1,0 +1,122 @@
+"""The arrays that the kernels share.
+
+A *literal* is `2 × condition + negated`. A *tally* is one integer that holds two weights, the
+target class's in its high half and the other classes' in its low half, so one sum counts both.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+HALF = 32
+LOW = (1 << HALF) - 1
+#: The price of a literal that the language cannot express.
+FORBIDDEN = 1e9
+#: The most children of an `at least k`, and the most conditions in a grown term.
+MAX_VOTERS = 24
+
+#: `literal` of a gate, which is true when `k` of its children are; `parent` of a removed node.
+GATE = REMOVED = -1
+
+# The sites of a node v, where a grown g can go: `v OR g`, `v AND g`, g in place of v, and g as one
+# more child of v, with the same k or with k + 1.
+OR_WITH, AND_WITH, REPLACE, JOIN, JOIN_AND_RAISE = range(5)
+N_SITES = 5
+
+# A node's sets of rows: where it is true; where flipping it flips the root; and for a gate, where
+# exactly k and exactly k - 1 children are true.
+VALUE, CARE, JUST_TRUE, JUST_FALSE = range(4)
+
+#: A tree is an array of nodes in pre-order. Node 0 is a gate that holds the formula as its only
+#: child; with no child, it is "always" for k = 0 and "never" for k = 1.
+NODE = np.dtype(
+    [
+        ("parent", "i4"),
+        ("literal", "i4"),
+        ("k", "i4"),
+        ("protected", "i4"),  # Just put in, so not to be taken out at once.
+        ("dual", "i4"),  # In node 0: the formula will be negated, to describe the other class.
+        # What `tidy` works out.
+        ("arity", "i4"),
+        ("end", "i4"),  # The subtree's end. In node 0, the number of nodes.
+        ("level", "i4"),  # Operators above this node.
+        ("height", "i4"),  # Operators on the longest way down from it.
+        ("size", "i4"),
+        # What `evaluate` works out: the subtree's price, and tallies within the care set.
+        ("price", "f8"),
+        ("true", "i8"),
+        ("false", "i8"),
+        ("just_true", "i8"),
+        ("just_false", "i8"),
+        # For each site, the tally of its rows and the best gain when it was last searched.
+        ("seen_rows", "i8", N_SITES),
+        ("seen_gain", "f4", N_SITES),
+    ],
+    align=True,
+)
+
+
+class Rows(NamedTuple):
+    """The rows to learn one class from."""
+
+    by_word: np.ndarray  #: [word, condition], for counting all conditions at once.
+    by_condition: np.ndarray  #: [condition, word], the same bits.
+    present: np.ndarray  #: [word], the rows that no earlier branch took.
+    weight: np.ndarray  #: [word], the tally of one row.
+
+
+class Code(NamedTuple):
+    """What `fitness.error_bits` needs."""
+
+    total: int  #: The tally of all rows.
+    unit: float  #: The weight that 1 in a tally stands for.
+    accuracy_share: float  #: The share of the right-or-wrong code in the mix.
+    majority: bool  #: Whether covered rows are worth something only as a majority.
+
+
+class Rules(NamedTuple):
+    """What a formula may be, and what it pays."""
+
+    max_size: int
+    max_depth: int
+    at_least: bool
+    longest_term: int
+    condition_price: float  #: A typical one.
+    gate_price: float
+    optimism: float  #: How much of a site's change may have turned into gain.
+    growth_bar: float
+
+
+class Workspace(NamedTuple):
+    """One thread's memory."""
+
+    tree: np.ndarray  #: [node]
+    spare: np.ndarray  #: [node]
+    sets: np.ndarray  #: [node, VALUE…JUST_FALSE, word]
+    counters: np.ndarray  #: [j, word], the rows on which at least j inputs are true.
+    region: np.ndarray  #: [word]
+    counts: np.ndarray  #: [condition], tallies.
+    price: np.ndarray  #: [negated, condition]
+    moments: np.ndarray  #: [3, condition], for growing votes.
+    hope: np.ndarray  #: [node × site]
+    picked: np.ndarray  #: [2, MAX_VOTERS], the literals just grown, and the best so far.
+    state: np.ndarray  #: [RANDOM, WORK]
+
+
+RANDOM, WORK = range(2)
+
+
+def new_workspace(n_nodes: int, n_words: int, n_conditions: int) -> Workspace:
+    return Workspace(
+        np.zeros(n_nodes, NODE),
+        np.zeros(n_nodes, NODE),
+        np.empty((n_nodes, 4, n_words), np.int64),
+        np.empty((MAX_VOTERS + 2, n_words), np.int64),
+        np.empty(n_words, np.int64),
+        np.empty(n_conditions, np.int64),
+        np.empty((2, n_conditions), np.float32),
+        np.empty((3, n_conditions), np.float32),
+        np.empty(n_nodes * N_SITES, np.float32),
+        np.empty((2, MAX_VOTERS), np.int64),
+        np.zeros(2, np.int64),
+    )
