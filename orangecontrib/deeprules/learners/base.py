@@ -3,7 +3,6 @@
 import inspect
 import math
 from collections.abc import Callable, Collection
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from Orange.preprocess.score import LearnerScorer
 from ..logic.history import Generation, Progress, Report
 from ..logic.rules import DecisionList
 from ..model import DeepRuleClassifier
+from ..parameters import check_choice, check_integer, check_number
 from ..search.examples import Examples
 from .importance import column_importances
 from .training import to_examples
@@ -130,27 +130,13 @@ class FormulaLearner(Learner, LearnerScorer):
     def _check_integer(
         self, name: str, low: int, high: float = math.inf, optional: bool = False
     ) -> None:
-        """`optional` also allows None."""
-        if not (optional and getattr(self, name) is None):
-            kind = "None or an integer" if optional else "an integer"
-            self._check_range(name, Integral, kind, low, high)
+        check_integer(name, getattr(self, name), low, high, optional)
 
     def _check_number(self, name: str, low: float, high: float = math.inf) -> None:
-        self._check_range(name, Real, "a number", low, high)
+        check_number(name, getattr(self, name), low, high)
 
     def _check_choice(self, name: str, choices: Collection[Any]) -> None:
-        if getattr(self, name) not in tuple(choices):
-            self._refuse(name, "one of " + ", ".join(map(repr, choices)))
+        check_choice(name, getattr(self, name), choices)
 
     def _check_flag(self, name: str) -> None:
         self._check_choice(name, (True, False))
-
-    def _check_range(self, name: str, type_: Any, kind: str, low: float, high: float) -> None:
-        value = getattr(self, name)
-        is_number = isinstance(value, type_) and not isinstance(value, bool)
-        if not (is_number and low <= value <= high and value != math.inf):
-            span = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
-            self._refuse(name, f"{kind} {span}")
-
-    def _refuse(self, name: str, wanted: str) -> None:
-        raise ValueError(f"{name} must be {wanted}, not {getattr(self, name)!r}.")

@@ -1,47 +1,153 @@
-"""One formula for each class but the last."""
+"""A decision list from the published method: one evolution for each class but the last."""
+
+import time
 
 import numpy as np
 
 from ...logic.evaluate import Truth
-from ...logic.formula import And, Formula, OneOf, Or, Range, count_conditions
+from ...logic.formula import ALWAYS, Formula
+from ...logic.frame import Frame
 from ...logic.history import Generation, Progress, Ranked, Report
-from ...logic.rules import DecisionList
-from ..examples import Examples, majority_branches
-from .metrics import METRICS
-from .settings import Settings
+from ...logic.rules import Branch, DecisionList, keep_first
+from ..bitsets import WEIGHT_UNIT
+from ..examples import Examples
+from ..jit import COMPILING, POLL_SECONDS, ensure_compiled
+from .coverage import Coverage, Poll, Task
+from .evolution import Evolution
+from .nlists import NListCoverage
+from .packed import BitsetCoverage
+from .selectors import Selector, find_selectors
+from .settings import MAX_CLASSES, MAX_EXHAUSTIVE_SELECTORS, MAX_SELECTORS, Settings
+
+_COVERAGES: dict[str, type[Coverage]] = {"bitset": BitsetCoverage, "nlist": NListCoverage}
+_RECORDED = 10
+_ROWS_PER_BLOCK = 65_536
+
+
+class _Reporter:
+    """Reports each generation, and in between often enough for a prompt cancellation."""
+
+    def __init__(self, report: Report, n_populations: int) -> None:
+        self._report = report
+        self._n_populations = max(n_populations, 1)
+        self._ended = 0
+        self._due = 0.0
+
+    def poll(self) -> None:
+        if time.monotonic() >= self._due:
+            self._send(None)
+
+    def record(self, generation: Generation) -> None:
+        self._ended += 1
+        self._send(generation)
+
+    def _send(self, generation: Generation | None) -> None:
+        self._report(Progress(self._ended / self._n_populations, "", generation))
+        self._due = time.monotonic() + POLL_SECONDS
 
 
 def learn(
     examples: Examples, target: int | None, settings: Settings, report: Report
 ) -> DecisionList:
-    truth, random = Truth(examples.frame), np.random.default_rng(settings.random_state)
-    selectors: list[Formula] = []
-    for name, labels, is_time in examples.frame.attributes:
-        if labels is not None:
-            selectors += [OneOf(name, (label,)) for label in labels]
-            continue
-        for cut in np.unique(np.nanquantile(truth.column(name), [0.3, 0.5, 0.7]).round(2)).tolist():
-            selectors += [Range(name, None, cut, is_time), Range(name, cut, None, is_time)]
-    order = [1, 0] if len(examples.classes) == 2 else np.argsort(examples.class_weights()).tolist()
-    order.sort(key=lambda outcome: outcome != target)
-    formulas: list[Formula] = []
-    weights = examples.weights
-    for index, outcome in enumerate(order[:-1] if selectors else ()):
-        own, other = weights * (examples.y == outcome), weights * (examples.y != outcome)
-        population = selectors
-        for number in range(settings.generations + 1):
-            counts = np.array([(own @ truth(f), other @ truth(f)) for f in population])
-            fitness = METRICS[settings.metric](*counts.T, own.sum(), other.sum(), settings.m)
-            kept = np.sort(np.unique(counts, axis=0, return_index=True)[1])
-            kept = kept[np.argsort(-fitness[kept], kind="stable")][: settings.population_size]
-            best = tuple(Ranked(population[i], float(fitness[i])) for i in kept[:10])
-            size = count_conditions(best[0].formula)
-            record = Generation(examples.classes[outcome], number, best[0].fitness, size, best)
-            done = (index + number / (settings.generations + 1)) / (len(order) - 1)
-            report(Progress(done, "", record))
-            population = [population[i] for i in kept]
-            for a, b in random.integers(len(population), size=(len(population), 2)):
-                population += [kind((population[a], population[b])) for kind in (And, Or)]
-        formulas.append(best[0].formula)
-        weights = weights * ~truth(best[0].formula)
-    return DecisionList(examples.classes, majority_branches(tuple(formulas), examples, truth))
+    """Describe the classes in turn, each on the rows that the formulas before it leave."""
+    described = _class_order(examples, target)[:-1]
+    if described:
+        warm_up = _COVERAGES[settings.coverage].warm_up
+        ensure_compiled(warm_up, lambda: report(Progress(0.0, COMPILING)))
+    random = np.random.default_rng(settings.random_state)
+    reporter = _Reporter(report, len(described) * (settings.generations + 1))
+    prior = examples.class_weights() / examples.weights.sum()
+    branches = []
+    left, covered = examples, np.zeros(len(examples.y), bool)
+    for outcome in described:
+        if covered.any():
+            left, covered = left.take(np.flatnonzero(~covered)), covered[~covered]
+        formula = _describe(left, outcome, settings, random, reporter)
+        if formula is not None:
+            covered = _covered(formula, left.frame, reporter.poll)
+            branches.append(_branch(formula, outcome, _shares(left, covered, prior)))
+
+    shares = _shares(left, ~covered, prior)
+    undescribed = np.setdiff1d(np.arange(len(prior)), [branch.outcome for branch in branches])
+    default = _branch(ALWAYS, int(undescribed[shares[undescribed].argmax()]), shares)
+    return DecisionList(examples.classes, (*branches, default))
+
+
+def _class_order(examples: Examples, target: int | None) -> list[int]:
+    """The classes with rows: the target, or the second of two, and then the rarest first."""
+    weights = examples.class_weights()
+    present = np.flatnonzero(weights).tolist()
+    if len(present) > MAX_CLASSES:
+        raise ValueError(
+            f"The target has {len(present):,} classes, and the published method's limit is "
+            f"{MAX_CLASSES:,}. Is it an identifier?"
+        )
+    if target is None and len(weights) == 2:
+        target = 1
+    return sorted(present, key=lambda outcome: (outcome != target, weights[outcome]))
+
+
+def _describe(
+    examples: Examples,
+    outcome: int,
+    settings: Settings,
+    random: np.random.Generator,
+    reporter: _Reporter,
+) -> Formula | None:
+    """The last generation's fittest formula, unless it tells nothing of the class."""
+    is_positive = examples.y == outcome
+    if is_positive.all() or not is_positive.any():
+        return None
+    selectors = _selectors(examples.frame, settings, reporter.poll)
+    if not selectors:
+        return None
+    weights = np.maximum(examples.weights, 1 / WEIGHT_UNIT)
+    task = Task(examples.frame, is_positive, weights, selectors, settings.population_size)
+    coverage = _COVERAGES[settings.coverage](task, reporter.poll)
+    for number, population in enumerate(Evolution(selectors, coverage, settings, random)):
+        individuals, counts, fitness = population
+        ranking = population.ranking()[:_RECORDED]
+        best = tuple(Ranked(individuals[index].formula, fitness.item(index)) for index in ranking)
+        size = individuals[ranking[0]].size
+        reporter.record(Generation(examples.classes[outcome], number, best[0].fitness, size, best))
+    negatives, positives = counts[ranking[0]] / coverage.totals
+    return best[0].formula if positives > negatives else None
+
+
+def _selectors(frame: Frame, settings: Settings, poll: Poll) -> list[Selector]:
+    exhaustive = settings.generations and settings.exhaustive_generations
+    limit = MAX_EXHAUSTIVE_SELECTORS if exhaustive else MAX_SELECTORS
+    selectors: list[Selector] = []
+    for column in find_selectors(frame):
+        poll()
+        selectors += column
+        if len(selectors) > limit:
+            raise ValueError(
+                f"The data gives more than {limit:,} conditions, the published method's limit"
+                + (" for an exhaustive generation. Use none, or " if exhaustive else ". Use ")
+                + "fewer columns or labels, or the default method."
+            )
+    return selectors
+
+
+def _covered(formula: Formula, frame: Frame, poll: Poll) -> np.ndarray:
+    """In blocks of rows, as `Truth` keeps an array for each of the formula's many nodes."""
+    covered = np.empty(len(frame), bool)
+    for start in range(0, len(frame), _ROWS_PER_BLOCK):
+        poll()
+        rows = slice(start, start + _ROWS_PER_BLOCK)
+        covered[rows] = Truth(frame.take(rows))(formula)
+    return covered
+
+
+def _shares(examples: Examples, rows: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """The class shares of some rows and of one imagined row, which is split as `prior` says."""
+    weights = np.bincount(examples.y[rows], examples.weights[rows], len(prior)) + prior
+    return weights / weights.sum()
+
+
+def _branch(formula: Formula, outcome: int, shares: np.ndarray) -> Branch:
+    """As in the paper, a formula predicts its class even where that is not the majority."""
+    return Branch(
+        formula, outcome, tuple(keep_first(shares[None], np.array([outcome]))[0].tolist())
+    )

@@ -1,0 +1,30 @@
+"""Checks of scripts' arguments. Each raises a ValueError that names the parameter and its range."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+
+def check_integer(
+    name: str, value: Any, low: int, high: float = math.inf, optional: bool = False
+) -> None:
+    """`optional` also allows None."""
+    if not (optional and value is None):
+        kind = "None or an integer" if optional else "an integer"
+        _check_range(name, value, isinstance(value, Integral), kind, low, high)
+
+
+def check_number(name: str, value: Any, low: float, high: float = math.inf) -> None:
+    _check_range(name, value, isinstance(value, Real), "a number", low, high)
+
+
+def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
+    if value not in tuple(choices):
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def _check_range(name: str, value: Any, is_kind: bool, kind: str, low: float, high: float) -> None:
+    if not is_kind or isinstance(value, bool) or not low <= value <= high or value == math.inf:
+        span = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+        raise ValueError(f"{name} must be {kind} {span}, not {value!r}.")
