@@ -63,7 +63,7 @@ class ClassicDeepRuleLearner(FormulaLearner):
         self.random_state = random_state
 
     @property
-    def fitted_parameters(self) -> list[FormulaLearner.FittedParameter]:
+    def fitted_parameters(self) -> list:
         return [
             self.FittedParameter(name, label, int, *RANGES[name])
             for name, label in (

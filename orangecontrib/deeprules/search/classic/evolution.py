@@ -24,7 +24,7 @@ class Population(NamedTuple):
 
     def ranking(self) -> np.ndarray:
         """Positions from best to worst: by fitness, then covered positives, then shortness."""
-        sizes = [individual.size for individual in self.individuals]
+        sizes = np.array([individual.size for individual in self.individuals])
         return np.lexsort((sizes, -self.counts[:, 1], -self.fitness))
 
 
