@@ -64,8 +64,9 @@ class ClassicDeepRuleLearner(FormulaLearner):
 
     @property
     def fitted_parameters(self) -> list:
+        # Parameter Fitter at once tries the whole range. Without a maximum, it ends at our value.
         return [
-            self.FittedParameter(name, label, int, *RANGES[name])
+            self.FittedParameter(name, label, int, RANGES[name][0])
             for name, label in (
                 ("generations", "Generations"),
                 ("population_size", "Population size"),

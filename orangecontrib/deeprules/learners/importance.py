@@ -9,7 +9,7 @@ from ..logic.rules import DecisionList
 from ..search.examples import Examples
 
 # Small tables are repeated up to this many rows, and large ones sampled down to it.
-_ROWS = 50_000
+_ROWS = 20_000
 
 
 def column_importances(rules: DecisionList, examples: Examples) -> np.ndarray:

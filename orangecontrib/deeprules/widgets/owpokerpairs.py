@@ -188,6 +188,8 @@ class OWPokerPairs(OWWidget, ConcurrentWidgetMixin):
             self.on_done((None, None))
         else:
             self.start(_deal, self.preset, self._deck, self._sample, self.seed)
+            # Orange would keep every task, and so its table, as long as the widget lives.
+            self.task.watcher.done.connect(self.task.deleteLater)
 
     def on_done(self, tables: Tables) -> None:
         self.Outputs.data.send(tables[0])
