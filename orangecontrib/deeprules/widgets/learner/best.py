@@ -1,0 +1,96 @@
+"""Each generation's ten best formulas."""
+
+from collections.abc import Sequence
+
+from AnyQt.QtCore import Qt, Signal
+from AnyQt.QtGui import QFontDatabase
+from AnyQt.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QLabel,
+    QPlainTextEdit,
+    QSlider,
+    QSplitter,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ...logic.formula import count_conditions
+from ...logic.history import Generation
+from ...logic.text import formula_text
+
+_SHOWN_CHARACTERS = 200
+
+
+def formula_view(placeholder: str = "") -> QPlainTextEdit:
+    view = QPlainTextEdit(readOnly=True, placeholderText=placeholder)
+    view.setLineWrapMode(QPlainTextEdit.NoWrap)
+    view.setFont(QFontDatabase.systemFont(QFontDatabase.FixedFont))
+    return view
+
+
+class BestFormulas(QWidget):
+    """Lists how each formula starts, and writes out only the one that the user picks."""
+
+    generation_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._generations: Sequence[Generation] = ()
+        self.label = QLabel()
+        self.label.setMinimumWidth(self.fontMetrics().horizontalAdvance("Generation 000"))
+        self.slider = QSlider(Qt.Horizontal, pageStep=1, accessibleName="Generation")
+        self.slider.valueChanged.connect(self._list_formulas)
+        self.table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.table.setAlternatingRowColors(True)
+        self.table.setHeaderLabels(["Fitness", "Conditions", "Formula"])
+        for column in (0, 1):
+            self.table.header().setSectionResizeMode(column, QHeaderView.ResizeToContents)
+        self.table.itemSelectionChanged.connect(self._write_formula)
+        self.text = formula_view("Select a formula to read all of it.")
+
+        chooser = QHBoxLayout()
+        chooser.addWidget(self.label)
+        chooser.addWidget(self.slider)
+        splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
+        splitter.addWidget(self.table)
+        splitter.addWidget(self.text)
+        splitter.setSizes([300, 100])
+        layout = QVBoxLayout(self)
+        layout.addLayout(chooser)
+        layout.addWidget(splitter)
+
+    @property
+    def generation(self) -> Generation | None:
+        return self._generations[self.slider.value()] if self._generations else None
+
+    def set_generations(self, generations: Sequence[Generation]) -> None:
+        """Offer these generations, and show the last."""
+        self._generations = generations
+        last = max(len(generations) - 1, 0)
+        self.slider.blockSignals(True)
+        self.slider.setRange(0, last)
+        self.slider.setValue(last)
+        self.slider.blockSignals(False)
+        self.slider.setEnabled(last > 0)
+        self._list_formulas()
+
+    def _list_formulas(self) -> None:
+        generation = self.generation
+        self.label.setText(f"Generation {generation.number}" if generation else "Generation")
+        self.table.clear()
+        self.text.clear()
+        for formula, fitness in generation.best if generation else ():
+            start = formula_text(formula, float("inf"))[:_SHOWN_CHARACTERS]
+            item = QTreeWidgetItem([f"{fitness:.4f}", f"{count_conditions(formula):,}", start])
+            for column in (0, 1):
+                item.setTextAlignment(column, Qt.AlignRight | Qt.AlignVCenter)
+            self.table.addTopLevelItem(item)
+        self.generation_changed.emit()
+
+    def _write_formula(self) -> None:
+        rows = self.table.selectionModel().selectedRows()
+        if rows and self.generation:
+            self.text.setPlainText(formula_text(self.generation.best[rows[0].row()].formula))
