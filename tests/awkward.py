@@ -113,6 +113,7 @@ UNINFORMATIVE = {
 #: Each with words of the message that refuses it.
 REFUSED = {
     "no rows": (lambda: table({X: []}, []), "no rows"),
+    "only a header": (lambda: table({X: []}, [], ContinuousVariable("y")), "no rows"),
     "no row with a class": (lambda: table({X: SIGNAL}, Y * np.nan), "'y' is missing"),
     "only zero weights": (lambda: table({X: SIGNAL}, weights=Y * 0), "weight of zero"),
     "a negative weight": (lambda: table({X: SIGNAL}, weights=1 - 2 * Y), "row 37 has -1"),

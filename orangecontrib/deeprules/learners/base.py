@@ -61,14 +61,14 @@ class FormulaLearner(Learner, LearnerScorer):
         self._check_parameters()
         if isinstance(data, Instance):
             data = Table.from_list(data.domain, [data])
-        self._check_domain(data.domain)
+        self._check_data(data)
         tell(Progress(0.0))
         preprocessed = self.preprocess(data, lambda *_: tell(Progress(0.0)))
-        self._check_domain(preprocessed.domain)
+        self._check_data(preprocessed)
         examples = to_examples(preprocessed)
         rules = self._search(examples, tell)
 
-        # Orange's own call would sort the classes for `used_vals` and keep the rows in the model.
+        # What Orange's own call sets. That one cannot pass the callback on to the search.
         model = DeepRuleClassifier(preprocessed.domain, rules, tuple(history))
         model.name = self.name
         model.original_domain = data.domain
@@ -123,8 +123,11 @@ class FormulaLearner(Learner, LearnerScorer):
         """The number of `target_class`, if one is set."""
         return None if self.target_class is None else examples.classes.index(self.target_class)
 
-    def _check_domain(self, domain: Domain) -> None:
-        if reason := self.incompatibility_reason(domain):
+    def _check_data(self, data: Table) -> None:
+        # This comes first, as Orange takes the columns of a file without rows for numeric ones.
+        if not len(data):
+            raise ValueError("The data has no rows.")
+        if reason := self.incompatibility_reason(data.domain):
             raise ValueError(reason)
 
     def _check_integer(

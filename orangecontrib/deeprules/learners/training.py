@@ -9,8 +9,6 @@ from ..search.examples import Examples
 
 def to_examples(data: Table) -> Examples:
     """The rows that have a class and some weight. X is copied only if others must be dropped."""
-    if not len(data):
-        raise ValueError("The data has no rows.")
     target = data.domain.class_var
     y = data.get_column(target)
     usable = ~np.isnan(y)
