@@ -63,6 +63,8 @@ def experiment(name: str, exhaustive_generations: int, seed: int = 0) -> list[Fo
 
 
 def span(shares: tuple[float, ...]) -> str:
+    if min(shares) == max(shares):
+        return f"{shares[0]:.0%}"
     return f"{100 * min(shares):.0f}–{max(shares):.0%} ({statistics.mean(shares):.1%})"
 
 
