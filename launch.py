@@ -5,16 +5,25 @@ python3 launch.py test [ARGS]     runs pytest with ARGS
 """
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("Orange3-DeepRules needs Python 3.11 or later.")
+
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 FIRST_EXAMPLE = ROOT / "orangecontrib/deeprules/tutorials/10-first-steps.ows"
+FIRST_FIT = """
+from Orange.data import Table
+from orangecontrib.deeprules import DeepRuleLearner
+DeepRuleLearner()(Table("iris"))
+"""
 
 # What Qt's wheels load from a Debian or Ubuntu system: for any widget, for reports and help,
 # and for a window.
@@ -43,9 +52,11 @@ def install_qt_libraries() -> None:
     trial = subprocess.run(["apt-get", "--simulate", *satisfy], capture_output=True, text=True)
     if trial.returncode or "\nInst " in trial.stdout:
         print("Installing the system libraries that Qt needs, with apt-get.", flush=True)
-        apt_get = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
-        run(*apt_get, "update")
-        run(*apt_get, "--yes", *satisfy)
+        apt_get = "apt-get" if os.geteuid() == 0 else "sudo apt-get"
+        command = f"{apt_get} update && {apt_get} --yes {shlex.join(satisfy)}"
+        # A desktop has most of them, so a user without sudo may well get by.
+        if subprocess.call(command, shell=True):
+            print(f"Going on without them. If Qt fails, have this run:\n{command}", flush=True)
 
 
 def install(extras: str) -> None:
@@ -58,6 +69,8 @@ def install(extras: str) -> None:
         install_qt_libraries()
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     run(PYTHON, "-m", "pip", "install", "--editable", f".[{extras}]")
+    print("Compiling the search, once.", flush=True)
+    run(PYTHON, "-c", FIRST_FIT)
     receipt.write_bytes(wanted)
 
 

@@ -11,8 +11,9 @@ from unittest.mock import patch
 
 from AnyQt.QtCore import QEvent
 from AnyQt.QtTest import QTest
-from AnyQt.QtWidgets import QApplication
+from AnyQt.QtWidgets import QAbstractButton, QApplication, QComboBox
 from Orange.widgets.tests.base import WidgetTest
+from Orange.widgets.tests.utils import simulate
 from orangecanvas.registry import WidgetRegistry
 from orangecanvas.scheme import SchemeLink
 from orangewidget.settings import SettingsHandler
@@ -30,6 +31,20 @@ def registry():
     found = WidgetRegistry()
     WidgetDiscovery(found).run(entry_points(group="orange.widgets"))
     return found
+
+
+def change(widget, name):
+    """Give a control another value, as a user does."""
+    control = getattr(widget.controls, name)
+    if name == "method":
+        control.buttons[1 - widget.method].click()
+    elif isinstance(control, QAbstractButton):
+        control.click()
+    elif isinstance(control, QComboBox):
+        simulate.combobox_activate_index(control, (control.currentIndex() + 1) % control.count())
+    else:
+        step = control.singleStep()
+        control.setValue(control.value() + (step if control.value() < control.maximum() else -step))
 
 
 class Workflow(ExitStack):
@@ -55,11 +70,10 @@ class Workflow(ExitStack):
             self._create_widget(node)
         self.scheme.signal_manager.resume()
 
-    def save(self):
-        """Raises if a setting is not literal."""
+    def save(self, **options):
         self.scheme.sync_node_properties()
         stream = io.BytesIO()
-        self.scheme.save_to(stream)
+        self.scheme.save_to(stream, **options)
         return stream.getvalue()
 
     def add(self, name, title=None):
@@ -69,6 +83,17 @@ class Workflow(ExitStack):
     def link(self, source, output, sink, input_):
         source, sink = self.node(source), self.node(sink)
         self.scheme.add_link(SchemeLink(source, output, sink, input_))
+
+    def unlink(self, sink, input_):
+        for link in self._links_to(sink, input_):
+            self.scheme.remove_link(link)
+
+    def received(self, sink, input_):
+        """What the other end of an input's link last sent."""
+        for link in self._links_to(sink, input_):
+            for value in self.scheme.signal_manager.link_contents(link).values():
+                return value
+        return None
 
     def node(self, title):
         (node,) = (node for node in self.scheme.nodes if node.title == title)
@@ -96,6 +121,10 @@ class Workflow(ExitStack):
             if self.exceptions:
                 raise self.exceptions[0]
             quiet_turns = 0 if self._is_busy() else quiet_turns + 1
+
+    def _links_to(self, sink, input_):
+        links = self.scheme.input_links(self.node(sink))
+        return [link for link in links if link.sink_channel.name == input_]
 
     def _is_busy(self):
         return self.scheme.signal_manager.has_pending() or any(

@@ -7,11 +7,11 @@ from html import escape
 import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
-from AnyQt.QtWidgets import QAbstractButton, QComboBox
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.widgets.evaluate.owpredictions import OWPredictions
 from Orange.widgets.tests.base import ParameterMapping, WidgetLearnerTestMixin, WidgetTest
 from Orange.widgets.tests.utils import simulate
+from workflows import change
 
 from orangecontrib.deeprules import ClassicDeepRuleLearner, DeepRuleLearner, poker_preset
 from orangecontrib.deeprules.logic.formula import count_conditions
@@ -48,20 +48,6 @@ CONTROLS = {
     },
 }
 ALL_CONTROLS = COMMON | CONTROLS[DEFAULT] | CONTROLS[PUBLISHED]
-
-
-def change(widget, name):
-    """Give a control another value, as a user does."""
-    control = getattr(widget.controls, name)
-    if name == "method":
-        control.buttons[1 - widget.method].click()
-    elif isinstance(control, QAbstractButton):
-        control.click()
-    elif isinstance(control, QComboBox):
-        simulate.combobox_activate_index(control, (control.currentIndex() + 1) % control.count())
-    else:
-        step = control.singleStep()
-        control.setValue(control.value() + (step if control.value() < control.maximum() else -step))
 
 
 class TestAsOrangeLearner(WidgetTest, WidgetLearnerTestMixin):

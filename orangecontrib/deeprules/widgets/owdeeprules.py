@@ -81,7 +81,7 @@ class OWDeepRules(OWBaseLearner, ConcurrentWidgetMixin):
         self.mainArea.layout().addWidget(self.panel)
 
     def sizeHint(self) -> QSize:
-        return super().sizeHint().expandedTo(QSize(900, 640))
+        return super().sizeHint().expandedTo(QSize(900, 600))
 
     def handleNewSignals(self) -> None:
         target = None if self.data is None else self.data.domain.class_var

@@ -1,0 +1,103 @@
+"""Take the help pages' and the README's screenshots, in Orange's real canvas.
+
+    xvfb-run -a -s "-screen 0 1920x1200x24" python scripts/screenshots.py
+
+For Linux. Orange runs with settings of its own, which are thrown away.
+"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from AnyQt.QtCore import QPoint, QRect, Qt
+from AnyQt.QtGui import QColor, QImage, QPainter
+from AnyQt.QtTest import QTest
+from AnyQt.QtWidgets import QWidget
+
+ROOT = Path(__file__).resolve().parents[1]
+PACKAGE = ROOT / "orangecontrib" / "deeprules"
+HELP = PACKAGE / "help"
+NO_NETWORK = "[startup]\ncheck-updates=false\n[notifications]\ncheck-notifications=false\n"
+
+
+def use_private_settings(home: Path) -> None:
+    for kind in ("CONFIG", "DATA", "CACHE"):
+        os.environ[f"XDG_{kind}_HOME"] = str(home / kind)
+    settings = home / "CONFIG" / "biolab.si" / "Orange.ini"
+    settings.parent.mkdir(parents=True)
+    settings.write_text(NO_NETWORK)
+
+
+def open_example(window, name: str) -> dict[str, QWidget]:
+    """Run an example workflow to its end, and return its widgets by title."""
+    window.load_scheme(str(PACKAGE / "tutorials" / name))
+    scheme = window.current_document().scheme()
+    widgets = {node.title: scheme.widget_for_node(node) for node in scheme.nodes}
+    QTest.qWait(500)
+    while scheme.signal_manager.has_pending() or any(w.processingState for w in widgets.values()):
+        QTest.qWait(500)
+    return widgets
+
+
+def picture(widget: QWidget, *size: int) -> QImage:
+    widget.show()
+    if size:
+        widget.resize(*size)
+    QTest.qWait(1000)
+    image = widget.grab().toImage()
+    widget.hide()
+    return image
+
+
+def save(image: QImage, path: Path) -> None:
+    if not image.save(str(path)):
+        raise OSError(f"Cannot write {path}")
+
+
+def with_window(canvas: QImage, window: QImage, corner: QPoint) -> QImage:
+    frame = QRect(corner, window.size())
+    painter = QPainter(canvas)
+    for spread in range(1, 9):
+        painter.fillRect(frame.adjusted(-spread, -spread, spread, spread), QColor(0, 0, 0, 10))
+    painter.drawImage(corner, window)
+    painter.setPen(Qt.gray)
+    painter.drawRect(frame)
+    painter.end()
+    return canvas
+
+
+def take_screenshots(window) -> None:
+    widgets = open_example(window, "10-first-steps.ows")
+    save(picture(widgets["Deep Rules"], 900, 660), HELP / "deep-rules.png")
+    viewer = widgets["Deep Rule Viewer"]
+    save(picture(viewer, 1100, 620), HELP / "deep-rule-viewer.png")
+    canvas = with_window(picture(window, 1280, 1000), picture(viewer, 1000, 500), QPoint(265, 460))
+    save(canvas, ROOT / "docs" / "canvas.png")
+
+    widgets = open_example(window, "20-published-experiment.ows")
+    save(picture(widgets["Poker Pairs"]), HELP / "poker-pairs.png")
+    learner = widgets["Published Method"]
+    best = learner.panel.best
+    learner.panel.tabs.setCurrentWidget(best)
+    best.slider.setValue(3)
+    best.table.setCurrentItem(best.table.topLevelItem(0))
+    save(picture(learner, 900, 660), HELP / "published-method.png")
+
+
+def run_canvas(task, *options: str) -> None:
+    """Start Orange as its launcher does, and call `task` with the main window."""
+    with tempfile.TemporaryDirectory() as home:
+        use_private_settings(Path(home))
+        # Orange reads where its settings are when it is imported.
+        from Orange.canvas.__main__ import OMain
+
+        class Main(OMain):
+            def show_welcome_screen(self, window) -> None:
+                task(window)
+                self.application.exec = lambda: 0
+
+        Main().run(["orange", "--no-splash", *options])
+
+
+if __name__ == "__main__":
+    run_canvas(take_screenshots)
