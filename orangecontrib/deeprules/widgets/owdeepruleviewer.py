@@ -1,22 +1,40 @@
 """The Deep Rule Viewer widget."""
 
-import numpy as np
-from AnyQt.QtWidgets import QTreeWidget, QTreeWidgetItem
+from collections.abc import Iterable
+from html import escape
+
+from AnyQt.QtCore import QSize
+from AnyQt.QtWidgets import QApplication, QTextEdit
 from Orange.data import Table
-from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
-from Orange.widgets.widget import Input, Output, OWWidget
+from Orange.data.table import DomainTransformationError
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
+from Orange.widgets.utils.sql import check_sql_input
+from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangewidget.utils.signals import LazyValue
 
+from ..features import with_concepts
 from ..model import DeepRuleClassifier
+from . import icon_path
 from .viewer.census import Census
-from .viewer.outline import Outline
+from .viewer.controls import Controls
+from .viewer.outline import Node, Outline
+from .viewer.picture import Picture
+from .viewer.survey import Survey, survey
+from .viewer.trace import Trace
+from .viewer.view import AS_FITS
 
 
-class OWDeepRuleViewer(OWWidget):
+class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
     name = "Deep Rule Viewer"
     description = "Read a model's formulas as a tree, check them against rows, and export them."
+    icon = icon_path("DeepRuleViewer")
     priority = 20
+    keywords = "deep rule viewer, formula, tree, explain, export, sql"
+
     want_control_area = False
-    settings_version = 1
+    graph_name = "drawing"
 
     class Inputs:
         model = Input("Model", DeepRuleClassifier)
@@ -25,50 +43,231 @@ class OWDeepRuleViewer(OWWidget):
     class Outputs:
         selected_data = Output("Selected Data", Table, default=True)
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
+        nodes = Output("Nodes", Table, dynamic=False)
+        concepts = Output("Data with Concepts", Table, dynamic=False)
+
+    class Error(OWWidget.Error):
+        unfit_data = Msg("The rows cannot be counted. {}")
+        not_exported = Msg("The model was not exported. {}")
+
+    class Information(OWWidget.Information):
+        no_rows = Msg("This model keeps no training rows. Connect data to count its nodes' rows.")
+        no_classes = Msg("The data has no row of a class that the model knows.")
+
+    settings_version = 1
+    depth_limit = Setting(AS_FITS)
+    target_class = Setting(None, schema_only=True)
+    #: Counted from 0.
+    explained_row = Setting(None, schema_only=True)
+    #: The fingerprint of the model whose nodes `selection` and `folds` name, by their paths.
+    drawn_model = Setting(None, schema_only=True)
+    selection = Setting([], schema_only=True)
+    folds = Setting(None, schema_only=True)
 
     def __init__(self) -> None:
-        super().__init__()
+        OWWidget.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
         self.model: DeepRuleClassifier | None = None
         self.data: Table | None = None
-        self.census: Census | None = None
-        self.tree = QTreeWidget(columnCount=2, headerHidden=True)
-        self.tree.itemSelectionChanged.connect(self._send)
-        self.mainArea.layout().addWidget(self.tree)
+        self.picture: Picture | None = None
+        self._census: Census | None = None
+        #: What was last sent, less what has changed since.
+        self._sent = Survey()
+
+        self.form = form = Controls(self)
+        self.drawing, self.view = form.drawing, form.view
+        self.mainArea.layout().addWidget(form)
+        self.view.depth_limit = self.depth_limit
+        form.depth.setCurrentIndex(form.depth.findData(self.depth_limit))
+        form.depth.activated.connect(lambda index: self.limit_depth(form.depth.itemData(index)))
+        form.target.activated.connect(lambda index: self.set_target(index - 1 if index else None))
+        form.explain.clicked.connect(lambda on: self.explain(form.row.value() - 1 if on else None))
+        form.row.valueChanged.connect(lambda number: self.explain(number - 1))
+        form.row_panel.row_picked.connect(self.explain)
+        form.copy.clicked.connect(lambda: QApplication.clipboard().setText(str(self.model)))
+        form.export_menu.path_chosen.connect(self.export)
+        self.drawing.selection_changed.connect(self._on_selection_changed)
+        self.view.folds_changed.connect(self._store_folds)
+        self._show()
+        self.view.setFocus()
+
+    def sizeHint(self) -> QSize:
+        return QSize(1200, 720)
 
     @Inputs.model
     def set_model(self, model: DeepRuleClassifier | None) -> None:
         self.model = model
 
     @Inputs.data
+    @check_sql_input
     def set_data(self, data: Table | None) -> None:
         self.data = data
 
     def handleNewSignals(self) -> None:
-        self.census = None
-        self.tree.clear()
-        data = self.data or getattr(self.model, "instances", None)
-        if self.model and data:
-            outline = Outline(self.model.rules)
-            self.census = Census(self.model, outline, data)
-            list(self.census.count())
-            for node in outline.nodes:
-                cells = [
-                    "    " * node.level + outline.label(node),
-                    str(self.census.rows[node.index]),
-                ]
-                self.tree.addTopLevelItem(QTreeWidgetItem(cells))
-        self._send()
+        self.cancel()
+        self.Error.unfit_data.clear()
+        self.Error.not_exported.clear()
+        self.Information.clear()
+        self.picture, self._census, self._sent = None, None, Survey()
+        if self.model is not None:
+            self.picture = picture = self._new_picture(self.model)
+            if picture.data is not None:
+                self._census = Census(picture.outline, picture.data)
+        self._show()
+        self._send_concepts()
+        self._start_survey()
 
-    def _send(self) -> None:
-        selected = annotated = None
-        if census := self.census:
-            nodes = [census.outline.nodes[index.row()] for index in self.tree.selectedIndexes()]
-            rows = np.concatenate(list(census.rows_of(nodes)))
-            selected = census.data[rows] if len(rows) else None
-            annotated = create_annotated_table(census.data, rows)
-        self.Outputs.selected_data.send(selected)
-        self.Outputs.annotated_data.send(annotated)
+    def _new_picture(self, model: DeepRuleClassifier) -> Picture:
+        outline = Outline(model)
+        if (fingerprint := outline.fingerprint()) != self.drawn_model:
+            self.drawn_model, self.selection, self.folds = fingerprint, [], None
+        picture = Picture(outline, self._rows_to_count(model), self.data is None)
+        if self.target_class in model.rules.classes:
+            picture.target = model.rules.classes.index(self.target_class)
+        self._trace(picture)
+        return picture
+
+    def _rows_to_count(self, model: DeepRuleClassifier) -> Table | None:
+        offered = (
+            self.data,
+            *(getattr(model, kept, None) for kept in ("instances", "original_data")),
+        )
+        data = next((table for table in offered if table is not None), None)
+        if data is None:
+            self.Information.no_rows()
+            return None
+        try:
+            model.frame(data[:1])
+        except DomainTransformationError as error:
+            self.Error.unfit_data(error)
+            return None
+        return data
+
+    def _trace(self, picture: Picture) -> None:
+        n_rows = 0 if picture.data is None else len(picture.data)
+        row = 0 if n_rows == 1 else self.explained_row
+        picture.trace = None
+        if row is not None and row < n_rows:
+            picture.trace = Trace(picture.outline, picture.data, row)
+
+    def _named(self, paths: Iterable[str]) -> list[Node]:
+        by_path = self.picture.outline.by_path if self.picture else {}
+        return [by_path[path] for path in paths if path in by_path]
+
+    def _show(self) -> None:
+        self.form.show_picture(self.picture)
+        self.form.show_trace(self.picture)
+        folds = self.folds and {node: self.folds[node.path] for node in self._named(self.folds)}
+        self.view.show_picture(self.picture, set(self._named(self.selection)), folds)
+
+    def limit_depth(self, limit: int) -> None:
+        self.depth_limit = limit
+        self.view.set_depth_limit(limit)
+
+    def set_target(self, target: int | None) -> None:
+        assert self.picture
+        self.picture.target, self._sent = target, self._sent._replace(nodes=None)
+        self.target_class = None if target is None else self.picture.outline.rules.classes[target]
+        self.view.redraw()
+        self._start_survey()
+
+    def explain(self, row: int | None) -> None:
+        assert self.picture
+        self.explained_row = row
+        self._trace(self.picture)
+        self.form.show_trace(self.picture)
+        self.view.redraw()
+        if (trace := self.picture.trace) and trace.taken.outcome:
+            self.view.reveal(trace.taken.outcome)
+
+    def export(self, path: str) -> None:
+        assert self.model is not None
+        self.Error.not_exported.clear()
+        try:
+            self.model.save(path)
+        except (ValueError, OSError) as error:
+            self.Error.not_exported(error)
+
+    def _store_folds(self) -> None:
+        folds = self.view.folds
+        self.folds = None if folds is None else {node.path: n for node, n in folds.items()}
+
+    def _on_selection_changed(self) -> None:
+        nodes = sorted(self.drawing.selected, key=lambda node: node.index)
+        self.selection = [node.path for node in nodes]
+        self._sent = Survey(self._sent.nodes)
+        self._start_survey()
+
+    def _start_survey(self) -> None:
+        if (picture := self.picture) is None:
+            self._send(Survey())
+            return
+        selection = self._named(self.selection)
+        self.start(survey, picture.outline, self._census, selection, picture.target, self._sent)
+        # Orange keeps every task, and so its tables, as long as the widget lives.
+        self.task.watcher.done.connect(self.task.deleteLater)
+
+    def on_partial_result(self, census: Census) -> None:
+        assert self.picture
+        self.picture.census = census
+        self.Information.no_classes(shown=len(census.data) > 1 and not census.totals[:-1].any())
+        self.drawing.update()
+
+    def on_done(self, result: Survey) -> None:
+        self.form.row_panel.list_rows(self.picture, result.rows)
+        self._send(result)
+
+    def on_exception(self, error: Exception) -> None:
+        self.Error.unfit_data("Out of memory." if isinstance(error, MemoryError) else error)
+        self._census = None  # It may have stopped in the middle of a block.
+        self._send(Survey())
+
+    def _send(self, result: Survey) -> None:
+        before, self._sent = self._sent, result
+        if result.annotated is None or result.annotated is not before.annotated:
+            self.Outputs.selected_data.send(result.selected)
+            self.Outputs.annotated_data.send(result.annotated)
+        if result.nodes is None or result.nodes is not before.nodes:
+            self.Outputs.nodes.send(result.nodes)
+
+    def _send_concepts(self) -> None:
+        """Lazily, as the columns may be larger than the data, and are seldom asked for."""
+        table = None
+        if self.picture and self.picture.data is not None:
+            model, data = self.picture.model, self.picture.data
+            domain = with_concepts(model, data[:1]).domain
+            table = LazyValue[Table](
+                lambda: with_concepts(model, data), length=len(data), domain=domain
+            )
+        self.Outputs.concepts.send(table)
+
+    def copy_to_clipboard(self) -> None:
+        """Orange gives Ctrl+C to the image, also when text is selected."""
+        focus = self.focusWidget()
+        if isinstance(focus, QTextEdit) and focus.textCursor().hasSelection():
+            focus.copy()
+        else:
+            super().copy_to_clipboard()
 
     def send_report(self) -> None:
-        if self.model:
-            self.report_items([("Conditions", self.model.n_conditions)])
+        if (picture := self.picture) is None:
+            return
+        target = None if picture.target is None else escape(self.target_class)
+        self.report_items(
+            [
+                ("Conditions", picture.model.n_conditions),
+                ("Depth", picture.model.depth),
+                ("Counted", picture.source),
+                ("Class in focus", target),
+            ]
+        )
+        self.report_plot()
+        texts = {"Model": str(picture.model)}
+        if picture.trace:
+            texts[f"Row {picture.trace.row + 1:,}"] = str(picture.trace.explanation)
+        for title, text in texts.items():
+            self.report_raw(title, f'<pre style="white-space: pre-wrap">{escape(text)}</pre>')
+
+    def onDeleteWidget(self) -> None:
+        self.shutdown()
+        super().onDeleteWidget()

@@ -37,8 +37,8 @@ class Census:
     classes, and a last one for the rows of any other class or none.
     """
 
-    def __init__(self, model: DeepRuleClassifier, outline: Outline, data: Table) -> None:
-        self.model, self.outline, self.data = model, outline, data
+    def __init__(self, outline: Outline, data: Table) -> None:
+        self.model, self.outline, self.data = outline.model, outline, data
         shape = len(outline.nodes), len(outline.rules.classes) + 1
         self.rows = np.zeros(shape[0], np.int64)
         self.weights = np.zeros(shape)
@@ -97,6 +97,11 @@ class Census:
             return {}
         return {node.formula: set(concepts(node.formula)) for node in self.outline.nodes}
 
+    @cached_property
+    def _heaviest(self) -> float:
+        """Weights are relative to this one, so that their sums stay finite."""
+        return _usable(self.data.W).max() or 1.0
+
     def _add(self, block: Table) -> None:
         # Sorted by class, a class's rows are a slice, and counting a slice is very quick.
         classes = class_numbers(self.model, block)
@@ -104,9 +109,9 @@ class Census:
         truth = Truth(self.model.frame(block).take(order))
         present, starts = np.unique(classes[order], return_index=True)
         runs = [slice(*ends) for ends in pairwise([*starts, len(order)])]
-        weights = block.W[order] if block.has_weights() else None
+        weights = _usable(block.W[order]) / self._heaviest if block.has_weights() else None
 
-        def weigh(rows: np.ndarray) -> Sequence[float] | np.ndarray:
+        def weigh(rows: np.ndarray) -> list | np.ndarray:
             if weights is None:
                 return [np.count_nonzero(rows[run]) for run in runs]
             return np.add.reduceat(weights * rows, starts)
@@ -162,6 +167,11 @@ def can_be_left_out(node: Node) -> bool:
     """All can but the default branch and a whole definition. A formula goes with its branch."""
     section = node.section
     return section.root is not None and (node.parent is not None or section.branch is not None)
+
+
+def _usable(weights: np.ndarray) -> np.ndarray:
+    """A row whose weight is negative or no number still counts as a row, but weighs nothing."""
+    return np.where(np.isfinite(weights) & (weights > 0), weights, 0)
 
 
 def _reach(outline: Outline, truth: Truth) -> dict[Section, np.ndarray]:

@@ -5,9 +5,20 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ...logic.formula import And, AtLeast, Concept, Formula, Operator, Or, concepts
-from ...logic.rules import Branch, DecisionList
-from ...logic.text import formula_text, name_text
+from ...logic.formula import (
+    And,
+    AtLeast,
+    Concept,
+    Condition,
+    Formula,
+    Operator,
+    Or,
+    concepts,
+    count_conditions,
+)
+from ...logic.rules import Branch
+from ...logic.text import formula_line, name_text
+from ...model import DeepRuleClassifier
 
 
 @dataclass(eq=False)
@@ -22,7 +33,7 @@ class Node:
     section: "Section" = field(repr=False)
     parent: "Node | None" = field(default=None, repr=False)
     children: list["Node"] = field(default_factory=list, repr=False)
-    #: The number of operators above the node, and of conditions and uses of concepts in it.
+    #: The number of operators above the node, and of conditions in it, a concept being one.
     level: int = 0
     size: int = 1
 
@@ -43,6 +54,8 @@ class Section:
 
     keyword: str
     branch: Branch | None = None
+    #: The probability that the model gives the branch's class.
+    confidence: float = math.nan
     concept: Concept | None = None
     root: Node | None = None
     outcome: Node | None = None
@@ -51,8 +64,10 @@ class Section:
 class Outline:
     """`nodes` are in reading order: a formula from its root down, and then its outcome."""
 
-    def __init__(self, rules: DecisionList) -> None:
-        self.rules = rules
+    def __init__(self, model: DeepRuleClassifier) -> None:
+        self.model = model
+        self.rules = rules = model.rules
+        self._confidences = rules.confidences
         self.nodes: list[Node] = []
         self.branches = [self._branch(position) for position in range(len(rules.branches))]
         self.definitions = {
@@ -73,7 +88,9 @@ class Outline:
                 return "ANY of"
             case AtLeast(k, children) if children:
                 return f"at least {k} of"
-        return formula_text(node.formula, math.inf)
+        if isinstance(node.formula, Condition):
+            return self.model.condition_text(node.formula)
+        return formula_line(node.formula)
 
     def fingerprint(self) -> int:
         """Equal for lists that read alike, as a model and its refit in a reopened workflow do."""
@@ -82,11 +99,10 @@ class Outline:
 
     def _branch(self, position: int) -> Section:
         branch, path = self.rules.branches[position], f"B{position + 1}"
+        section = Section("ELSE" if position else "ALWAYS", branch, self._confidences[position])
         if position < len(self.rules.branches) - 1:
-            section = Section("ELSE IF" if position else "IF", branch)
+            section.keyword = "ELSE IF" if position else "IF"
             section.root = self._tree(branch.formula, f"{path}.1", section)
-        else:
-            section = Section("ELSE" if position else "ALWAYS", branch)
         section.outcome = Node(len(self.nodes), path, branch.formula, section)
         self.nodes.append(section.outcome)
         return section
@@ -106,4 +122,6 @@ class Outline:
             for number, child in enumerate(formula.children, 1):
                 node.children.append(self._tree(child, f"{path}.{number}", section, node))
             node.size = sum(child.size for child in node.children)
+        elif not isinstance(formula, Concept):
+            node.size = count_conditions(formula)
         return node

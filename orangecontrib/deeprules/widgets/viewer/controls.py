@@ -1,0 +1,126 @@
+"""The viewer's window: a bar of controls over the drawing, and the texts beside it."""
+
+from AnyQt.QtCore import QSignalBlocker, Qt
+from AnyQt.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSpinBox,
+    QSplitter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from .export_menu import ExportMenu
+from .panels import FormulaText, RowPanel
+from .picture import Picture, counted
+from .scene import Drawing
+from .view import AS_FITS, UNLIMITED, DrawingView
+from .zoom import STEP, ImageView
+
+_DEPTHS = {
+    AS_FITS: "As fits",
+    **{depth: counted(depth, "level") for depth in range(1, 10)},
+    UNLIMITED: "Unlimited",
+}
+
+
+class Controls(QSplitter):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(Qt.Horizontal, parent)
+        self.drawing = Drawing(self)
+        left, right = QWidget(), QWidget()
+        ImageView(self.drawing, left)
+        self.view = DrawingView(self.drawing, left)
+        self.view.setAccessibleName("Drawing of the model")
+        self.text, self.row_panel = FormulaText(), RowPanel()
+        texts = QSplitter(Qt.Vertical, childrenCollapsible=False)
+        texts.addWidget(self.text)
+        texts.addWidget(self.row_panel)
+        texts.setSizes([200, 500])
+
+        for side, bar, body in (
+            (left, self._view_bar(), self.view),
+            (right, self._text_bar(), texts),
+        ):
+            layout = QVBoxLayout(side)
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(4)
+            layout.addLayout(bar)
+            layout.addWidget(body, 1)
+            self.addWidget(side)
+        self.setCollapsible(0, False)
+        self.setStretchFactor(0, 1)
+        self.setSizes([800, 330])
+
+    def _view_bar(self) -> QHBoxLayout:
+        self.depth = QComboBox(toolTip="How many levels of each formula are open")
+        for limit, name in _DEPTHS.items():
+            self.depth.addItem(name, limit)
+        self.target = QComboBox(
+            toolTip="The class whose share, precision and recall the nodes show",
+            sizeAdjustPolicy=QComboBox.AdjustToMinimumContentsLengthWithIcon,
+            minimumContentsLength=9,
+        )
+        self.explain = QCheckBox("Explain row", toolTip="Show why one row gets its class")
+        self.row = QSpinBox(minimum=1, keyboardTracking=False, alignment=Qt.AlignRight)
+        bar = QHBoxLayout()
+        bar.addStrut(self.depth.sizeHint().height() + 4)
+        for caption, control in ("Depth:", self.depth), ("Class:", self.target):
+            bar.addWidget(QLabel(caption))
+            bar.addWidget(control)
+            bar.addSpacing(6)
+        bar.addWidget(self.explain)
+        bar.addWidget(self.row)
+        bar.addStretch()
+        for text, tip, action in (
+            ("−", "Zoom out (−, or Ctrl and the wheel)", lambda: self.view.zoom_by(1 / STEP)),
+            ("Fit", "Fit the whole drawing to the window (0)", self.view.fit_whole),
+            ("+", "Zoom in (+, or Ctrl and the wheel)", lambda: self.view.zoom_by(STEP)),
+        ):
+            bar.addWidget(QToolButton(text=text, toolTip=tip, clicked=action, minimumWidth=26))
+        return bar
+
+    def _text_bar(self) -> QHBoxLayout:
+        self.summary = QLabel()
+        self.copy = QPushButton("Copy", toolTip="Copy the model's text", autoDefault=False)
+        self.export = QPushButton("Export", autoDefault=False)
+        self.export_menu = ExportMenu(self.export)
+        self.export.setMenu(self.export_menu)
+        self.summary.setMinimumWidth(1)
+        bar = QHBoxLayout()
+        bar.addStrut(self.depth.sizeHint().height() + 4)
+        bar.addSpacing(12)
+        bar.addWidget(self.summary, 1)
+        bar.addWidget(self.copy)
+        bar.addWidget(self.export)
+        return bar
+
+    def show_picture(self, picture: Picture | None) -> None:
+        """Offer the choices that a new picture allows."""
+        self.summary.setText(counted(picture.model.n_conditions, "condition") if picture else "")
+        self.text.show_text(str(picture.model) if picture else "")
+        self.target.clear()
+        self.target.addItem("All")
+        if picture:
+            self.target.addItems(picture.outline.rules.classes)
+            self.target.setCurrentIndex(0 if picture.target is None else picture.target + 1)
+        for control in self.depth, self.target, self.copy, self.export:
+            control.setEnabled(picture is not None)
+        self.row_panel.list_rows(picture, None)
+
+    def show_trace(self, picture: Picture | None) -> None:
+        n_rows = len(picture.data) if picture and picture.data is not None else 0
+        trace = picture.trace if picture else None
+        self.explain.setEnabled(n_rows > 1)
+        self.explain.setChecked(trace is not None)
+        self.row.setEnabled(n_rows > 1 and trace is not None)
+        with QSignalBlocker(self.row):
+            self.row.setMaximum(max(1, n_rows))
+            if trace:
+                self.row.setValue(trace.row + 1)
+        self.row_panel.setVisible(trace is not None)
+        self.row_panel.show_trace(picture)

@@ -1,0 +1,61 @@
+"""Plain text, broken into lines and measured. Nothing here reads markup or cuts text short."""
+
+from functools import cache, lru_cache
+
+from AnyQt.QtCore import QPointF
+from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+
+BODY, SMALL = 13, 11
+LINE_WIDTH = 380
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    # Hinted text changes its width with the zoom, and would outgrow its card.
+    font.setHintingPreference(QFont.PreferNoHinting)
+    return font
+
+
+class Lettering:
+    def __init__(self, text: str, pixels: int, bold: bool, line_width: float) -> None:
+        self.font = _font(pixels, bold)
+        metrics = QFontMetricsF(self.font)
+        self.lines = [text]
+        self.width = metrics.horizontalAdvance(text)
+        if self.width > line_width:
+            self.lines = _broken(text, self.font, line_width)
+            self.width = max(map(metrics.horizontalAdvance, self.lines))
+        self._ascent, self._line_height = metrics.ascent(), metrics.height()
+        self.height = self._line_height * len(self.lines)
+
+    def draw(self, painter: QPainter, left: float, middle: float, colour: QColor) -> None:
+        painter.setFont(self.font)
+        painter.setPen(colour)
+        baseline = middle - self.height / 2 + self._ascent
+        for number, line in enumerate(self.lines):
+            painter.drawText(QPointF(left, baseline + number * self._line_height), line)
+
+
+@lru_cache(4096)
+def letter(
+    text: str, pixels: int = BODY, bold: bool = False, line_width: float = LINE_WIDTH
+) -> Lettering:
+    return Lettering(" ".join(text.splitlines()), pixels, bold, line_width)
+
+
+def _broken(text: str, font: QFont, width: float) -> list[str]:
+    option = QTextOption()
+    option.setWrapMode(QTextOption.WrapAtWordBoundaryOrAnywhere)
+    layout = QTextLayout(text, font)
+    layout.setTextOption(option)
+    layout.beginLayout()
+    units, lines = text.encode("utf-16-le", "replace"), []  # Qt counts in UTF-16 units.
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        start, end = line.textStart(), line.textStart() + line.textLength()
+        lines.append(units[2 * start : 2 * end].decode("utf-16-le").rstrip())
+    layout.endLayout()
+    return lines

@@ -1,0 +1,79 @@
+"""The list from which the user picks a row to explain."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
+from AnyQt.QtWidgets import QApplication
+
+from ...logic.formula import columns
+from .picture import Picture
+from .theme import Hue, Theme
+
+_PAGE = 500
+_MOST_COLUMNS = 50
+
+
+class RowList(QAbstractTableModel):
+    """Each row's predicted and true class, its name if it has one, and the values in use."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        #: The rows' numbers in the data, ascending.
+        self.rows: Sequence[int] | np.ndarray = ()
+        self._picture: Picture | None = None
+        self._variables: list = []
+        self._predictions: dict[int, np.ndarray] = {}
+
+    def set_rows(self, picture: Picture | None, rows: np.ndarray | None = None) -> None:
+        """List some of a picture's rows, by default all."""
+        self.beginResetModel()
+        self._picture, self.rows, self._variables, self._predictions = picture, (), [], {}
+        if picture and picture.data is not None:
+            domain = picture.data.domain
+            self.rows = range(len(picture.data)) if rows is None else rows
+            names = [
+                picture.model.domain.class_var.name,
+                *[variable.name for variable in domain.metas if variable.is_string][:1],
+                *columns(*picture.outline.rules.formulas)[:_MOST_COLUMNS],
+            ]
+            self._variables = [domain[name] for name in names if name in domain]
+        self.endResetModel()
+
+    def rowCount(self, parent: QModelIndex | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: QModelIndex | None = None) -> int:
+        return 1 + len(self._variables)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        if role != Qt.DisplayRole:
+            return None
+        if orientation == Qt.Vertical:
+            return str(self.rows[section] + 1)
+        return self._variables[section - 1].name if section else "Predicted"
+
+    def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
+        if role == Qt.DisplayRole:
+            return self._cell(index.row(), index.column())
+        if role == Qt.ForegroundRole and index.column() == 0 and self._is_wrong(index.row()):
+            return Theme(QApplication.palette()).ink(Hue.FALSE)
+        return None
+
+    def _cell(self, position: int, column: int) -> str:
+        assert self._picture and self._picture.data is not None
+        model, data = self._picture.model, self._picture.data
+        if column:
+            return str(data[int(self.rows[position]), self._variables[column - 1]])
+        page, offset = divmod(position, _PAGE)
+        if page not in self._predictions:
+            rows = np.asarray(self.rows[page * _PAGE : (page + 1) * _PAGE])
+            self._predictions[page] = model.predict_labels(data[rows])
+        return self._predictions[page][offset]
+
+    def _is_wrong(self, position: int) -> bool:
+        assert self._picture
+        if self._picture.model.domain.class_var not in self._variables:
+            return False
+        return self._cell(position, 1) not in ("?", self._cell(position, 0))
