@@ -6,10 +6,12 @@ from typing import Any
 # Loaded on first use, so that the canvas starts without the search.
 _MODULES = {
     "ClassicDeepRuleLearner": ".learners.classic",
+    "ConceptValue": ".features",
     "DeepRuleClassifier": ".model",
     "DeepRuleLearner": ".learners.default",
     "poker_pairs": ".poker",
     "poker_preset": ".poker",
+    "with_concepts": ".features",
 }
 __all__ = list(_MODULES)
 

@@ -11,10 +11,14 @@ def attribute(variable: Variable) -> Attribute:
     return Attribute(variable.name, labels, variable.is_time)
 
 
+def by_column(matrix: sp.spmatrix) -> sp.csc_matrix:
+    """A copy of a sparse matrix, with each column's rows in order and stored once."""
+    matrix = sp.csc_matrix(matrix, dtype=float, copy=True)
+    matrix.sum_duplicates()
+    return matrix
+
+
 def to_frame(table: Table) -> Frame:
     """A table's attributes. A dense table is not copied, and a sparse one stays sparse."""
-    matrix = table.X
-    if sp.issparse(matrix):
-        matrix = sp.csc_matrix(matrix, dtype=float, copy=True)
-        matrix.sum_duplicates()
+    matrix = by_column(table.X) if sp.issparse(table.X) else table.X
     return Frame([attribute(variable) for variable in table.domain.attributes], matrix)

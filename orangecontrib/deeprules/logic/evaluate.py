@@ -69,6 +69,12 @@ class Truth:
         labels, other_labels = self._labels(condition.column), self._labels(condition.other)
         if labels != other_labels:
             codes = {label: code for code, label in enumerate(labels)}
-            recoded = np.array([*(codes.get(label, -1) for label in other_labels), np.nan])
-            right = recoded[np.nan_to_num(right, nan=len(other_labels)).astype(np.intp)]
+            recoded = np.array([*(codes.get(label, -1) for label in other_labels), -1, np.nan])
+            right = recoded[label_numbers(right, other_labels)]
         return (left < right) | (left > right) if condition.negated else left == right
+
+
+def label_numbers(values: np.ndarray, labels: tuple[str, ...]) -> np.ndarray:
+    """Indices into the labels, followed by one for a code that has no label and one for NaN."""
+    inside = np.where((values < 0) | (values > len(labels)), len(labels), values)
+    return np.fmin(inside, len(labels) + 1).astype(np.intp)

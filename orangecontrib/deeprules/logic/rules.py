@@ -1,6 +1,7 @@
 """A model's content: a decision list of formulas, with its probabilities."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -50,18 +51,35 @@ class DecisionList:
         """The formulas of all branches but the default."""
         return tuple(branch.formula for branch in self.branches[:-1])
 
+    @property
+    def all_formulas(self) -> tuple[Formula, ...]:
+        """Everything that classes and probabilities depend on."""
+        terms = (node for grade in self.grades for node, _ in grade.terms)
+        return (*(branch.formula for branch in self.branches), *terms)
+
+    @property
+    def confidences(self) -> tuple[float, ...]:
+        """Each branch's probability of its own class."""
+        return tuple(self._shares[np.arange(len(self.branches)), self._outcomes].tolist())
+
+    @cached_property
+    def _outcomes(self) -> np.ndarray:
+        return np.array([branch.outcome for branch in self.branches])
+
+    @cached_property
+    def _shares(self) -> np.ndarray:
+        shares = np.array([branch.shares for branch in self.branches], float)
+        return keep_first(shares, self._outcomes)
+
     def predict(self, truth: Truth) -> np.ndarray:
         """Each row's class number."""
-        return np.array([branch.outcome for branch in self.branches])[route(self.formulas, truth)]
+        return self._outcomes.take(route(self.formulas, truth))
 
     def probabilities(self, truth: Truth) -> np.ndarray:
         """A row of class probabilities for each row, the predicted class the most probable."""
         if self.grades:
-            estimates = self._graded(truth)
-        else:
-            shares = np.array([branch.shares for branch in self.branches])
-            estimates = shares[route(self.formulas, truth)]
-        return keep_first(estimates, self.predict(truth))
+            return keep_first(self._graded(truth), self.predict(truth))
+        return self._shares.take(route(self.formulas, truth), axis=0)
 
     def _graded(self, truth: Truth) -> np.ndarray:
         estimates = np.zeros((len(truth.frame), len(self.classes)))

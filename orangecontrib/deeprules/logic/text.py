@@ -6,7 +6,7 @@ in `backticks` when it could be read as anything but a name.
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
 from .formula import (
@@ -68,13 +68,26 @@ def number_text(value: float, is_time: bool = False) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
-def value_text(value: float, attribute: Attribute) -> str:
-    """A cell of a frame."""
+def bound(threshold: float) -> tuple[float, bool]:
+    """`x ≤ threshold` as people write it: a number, and whether `x` must be strictly below it.
+
+    `x ≤ 4.999999999999999` says the same of floats as `x < 5`.
+    """
+    above = math.nextafter(threshold, math.inf) + 0.0
+    is_plainer = len(number_text(above)) + 5 < len(number_text(threshold)) and above < math.inf
+    return (above, True) if is_plainer else (threshold, False)
+
+
+def cell_text(value: float, attribute: Attribute) -> str:
+    """A column's name and one of its values."""
+    name = name_text(attribute.name)
     if math.isnan(value):
-        return "missing"
+        return f"{name} is missing"
     if attribute.labels is None:
-        return number_text(value, attribute.is_time)
-    return label_text(attribute.labels[int(value)])
+        return f"{name} = {number_text(value, attribute.is_time)}"
+    if 0 <= value < len(attribute.labels):
+        return f"{name} = {label_text(attribute.labels[int(value)])}"
+    return f"{name} has an unseen label"
 
 
 def probability_text(probability: float) -> str:
@@ -82,6 +95,30 @@ def probability_text(probability: float) -> str:
     if 0.9995 <= probability < 1:
         return ">99.9%"
     return f"{probability:.1%}".replace(".0%", "%")
+
+
+def outcome_text(target: str, label: str, probability: float) -> str:
+    return f"{name_text(target)} = {label_text(label)} ({probability_text(probability)})"
+
+
+def range_text(
+    condition: Range,
+    name: str,
+    write: Callable[[float], str],
+    at_most: str = "≤",
+    at_least: str = "≥",
+) -> str:
+    """A chain of comparisons, with numbers and signs as a language writes them."""
+    text = name
+    if condition.high is not None:
+        high, strict = bound(condition.high)
+        text += f" {'<' if strict else at_most} {write(high)}"
+    if condition.low is None:
+        return text
+    low, strict = bound(condition.low)
+    if condition.high is None:
+        return f"{text} {at_least if strict else '>'} {write(low)}"
+    return f"{write(low)} {at_most if strict else '<'} {text}"
 
 
 def condition_text(condition: Condition) -> str:
@@ -92,15 +129,19 @@ def condition_text(condition: Condition) -> str:
         case OneOf(_, labels, negated):
             listed = ", ".join(map(label_text, labels))
             return f"{name} {'not in' if negated else 'in'} {{{listed}}}"
-        case Range(_, low, high, is_time):
-            sides = [number_text(side, is_time) for side in (low, high) if side is not None]
-            if len(sides) == 2:
-                return f"{sides[0]} < {name} ≤ {sides[1]}"
-            return f"{name} {'≤' if low is None else '>'} {sides[0]}"
+        case Range(is_time=is_time):
+            return range_text(condition, name, lambda value: number_text(value, is_time))
         case Missing(_, negated):
             return f"{name} is {'known' if negated else 'missing'}"
         case SameLabel(_, other, negated):
             return f"{name} {'≠' if negated else '='} {name_text(other)}"
+
+
+def operator_text(formula: Operator) -> str:
+    """The heading of an operator's parts."""
+    if isinstance(formula, AtLeast):
+        return f"at least {formula.k} of"
+    return "ALL of" if isinstance(formula, And) else "ANY of"
 
 
 def _joiner(formula: Operator) -> str:
@@ -172,24 +213,40 @@ def formula_text(formula: Formula, width: float = WIDTH) -> str:
     return "\n".join(_lines(formula, "", width))
 
 
+def formula_line(formula: Formula, length: float = math.inf) -> str:
+    """A formula on one line, cut to `length` characters."""
+    line = ""
+    for piece in _pieces(formula):
+        line += piece
+        if len(line) > length:
+            return line[: int(length) - 1] + "…"
+    return line
+
+
 def _headed(head: str, formula: Formula, width: float) -> list[str]:
     if line := _one_line(formula, width - len(head) - 1):
         return [f"{head} {line}"]
     return [head, *_lines(formula, _INDENT, width)]
 
 
-def rules_text(rules: DecisionList, target: str = "", width: float = WIDTH) -> str:
+def branch_texts(rules: DecisionList, target: str) -> list[tuple[str, str]]:
+    """For each branch, the words before its formula and the line that gives its class."""
+    heads = ["ELSE IF" if index else "IF" for index in range(len(rules.formulas))]
+    words = ["THEN"] * len(heads) + ["ELSE" if heads else "ALWAYS"]
+    outcomes = (
+        f"{word} {outcome_text(target, rules.classes[branch.outcome], confidence)}"
+        for word, branch, confidence in zip(words, rules.branches, rules.confidences, strict=True)
+    )
+    return list(zip([*heads, ""], outcomes, strict=True))
+
+
+def rules_text(rules: DecisionList, target: str, width: float = WIDTH) -> str:
     """The branches in order, each with its probability, and then each concept's definition."""
     lines = []
-    subject = f"{name_text(target)} = " if target else ""
-    for index, branch in enumerate(rules.branches):
-        if index < len(rules.formulas):
-            lines += _headed("ELSE IF" if index else "IF", branch.formula, width)
-            word = "THEN"
-        else:
-            word = "ELSE" if index else "ALWAYS"
-        label = label_text(rules.classes[branch.outcome])
-        lines.append(f"{word} {subject}{label} ({probability_text(branch.shares[branch.outcome])})")
+    for branch, (head, outcome) in zip(rules.branches, branch_texts(rules, target), strict=True):
+        if head:
+            lines += _headed(head, branch.formula, width)
+        lines.append(outcome)
     if defined := concepts(*rules.formulas):
         lines += ["", "WHERE"]
     for concept in defined:
