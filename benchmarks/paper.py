@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from orangecontrib.deeprules import ClassicDeepRuleLearner, poker_preset
+from orangecontrib.deeprules.encoding import to_frame
 from orangecontrib.deeprules.logic.evaluate import Truth
 from orangecontrib.deeprules.search.classic.settings import COVERAGES
 
@@ -56,7 +57,7 @@ def experiment(name: str, exhaustive_generations: int, seed: int = 0) -> list[Fo
         right = model(data) == data.Y
         generalising = None
         if held_out is not None:
-            truth = Truth(model.frame(held_out))
+            truth = Truth(to_frame(held_out))
             generalising = np.mean([truth(best.formula).all() for best in model.history[-1].best])
         folds.append(Fold(right[data.Y == 1].mean(), right.all(), model.n_conditions, generalising))
     return folds

@@ -60,6 +60,10 @@ def test_sparse_and_dense_tables_give_equally_good_models(learner_type):
     assert (sparse(HEART) == dense(HEART)).mean() > 0.9
 
 
+def test_fit_storage_fits_as_a_call_does(learner_type):
+    assert learner_type().fit_storage(IRIS).rules == learner_type()(IRIS).rules
+
+
 def test_one_row_may_come_as_an_instance(learner_type):
     assert (learner_type()(IRIS[70])(IRIS) == 1).all()
 
@@ -108,9 +112,9 @@ def test_one_seed_gives_one_model_in_any_process():
     here = {}
     exec(FITS, here)
     command = [sys.executable, "-c", FITS + "pickle.dump(rules, sys.stdout.buffer)"]
-    for seed in "12":
-        there = subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed})
-        assert pickle.loads(there) == here["rules"]
+    hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    there = subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": hash_seed})
+    assert pickle.loads(there) == here["rules"]
 
 
 def test_numpys_global_generator_is_left_alone(learner_type):

@@ -83,7 +83,7 @@ class Consumers:
         widget = self.feed(OWCalibratedLearner, ("Base Learner", self.learner), ("Data", HEART))
         model = self.get_output("Model", widget)
         assert (model(HEART) == HEART.Y).mean() > 0.75
-        calibrated, plain = (m(HEART, m.Probs)[:, 1] for m in (model, model.base_model))
+        calibrated, plain = (m(HEART, m.Probs)[:, 1] for m in (model, self.learner(HEART)))
         assert np.corrcoef(calibrated, plain)[0, 1] > 0.9 and (calibrated != plain).any()
 
     def test_stacking(self):

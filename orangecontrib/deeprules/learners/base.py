@@ -16,6 +16,7 @@ from ..model import DeepRuleClassifier
 from ..parameters import check_choice, check_integer, check_number
 from ..search.examples import Examples
 from .importance import column_importances
+from .rounding import shorten_thresholds
 from .training import to_examples
 
 
@@ -66,7 +67,9 @@ class FormulaLearner(Learner, LearnerScorer):
         preprocessed = self.preprocess(data, lambda *_: tell(Progress(0.0)))
         self._check_data(preprocessed)
         examples = to_examples(preprocessed)
-        rules = self._search(examples, tell)
+        rules = shorten_thresholds(
+            self._search(examples, tell), preprocessed.domain, examples.frame
+        )
 
         # What Orange's own call sets. That one cannot pass the callback on to the search.
         model = DeepRuleClassifier(preprocessed.domain, rules, tuple(history))

@@ -5,9 +5,10 @@ from collections import Counter
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from strategies import holds
 
 from orangecontrib.deeprules.logic.evaluate import Truth
-from orangecontrib.deeprules.logic.formula import And, OneOf, Or
+from orangecontrib.deeprules.logic.formula import And, Or
 from orangecontrib.deeprules.logic.frame import Attribute, Frame
 from orangecontrib.deeprules.search.bitsets import WEIGHT_UNIT
 from orangecontrib.deeprules.search.classic.coverage import Cross, Task
@@ -36,17 +37,13 @@ def tasks(draw):
     return Task(frame, random.random(n_rows) < 0.4, weights, selectors, 8)
 
 
-def holds(formula, row):
-    if isinstance(formula, And | Or):
-        parts = (holds(child, row) for child in formula.children)
-        return all(parts) if isinstance(formula, And) else any(parts)
-    column = "abc".index(formula.column)
-    value = row[column]
-    if np.isnan(value):
-        return False
-    if isinstance(formula, OneOf):
-        return ATTRIBUTES[column].labels[int(value)] in formula.labels
-    return value <= formula.high if formula.low is None else value > formula.low
+def rows_of(frame):
+    def cell(attribute, value):
+        if np.isnan(value):
+            return None
+        return attribute.labels[int(value)] if attribute.labels else value
+
+    return [dict(zip("abc", map(cell, ATTRIBUTES, row), strict=True)) for row in frame.matrix]
 
 
 def weigh(task, mask):
@@ -58,8 +55,9 @@ def weigh(task, mask):
 def test_bitsets_nlists_and_rows_agree(task, data):
     coverages = BitsetCoverage(task, nothing), NListCoverage(task, nothing)
     formulas = [selector.condition for selector in task.selectors]
+    rows = rows_of(task.frame)
     for _ in range(4):
-        masks = np.array([[holds(f, row) for row in task.frame.matrix] for f in formulas])
+        masks = np.array([[holds(f, row) for row in rows] for f in formulas])
         np.testing.assert_array_equal(masks, list(map(Truth(task.frame), formulas)))
         first, second = np.divmod(np.arange(len(formulas) ** 2), len(formulas))
         expected = [weigh(task, both) for both in masks[first] & masks[second]]

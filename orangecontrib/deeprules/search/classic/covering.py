@@ -101,7 +101,7 @@ def _describe(
     selectors = _selectors(examples.frame, settings, reporter.poll)
     if not selectors:
         return None
-    weights = np.maximum(examples.weights, 1 / WEIGHT_UNIT)
+    weights = np.maximum(examples.weights, 1 / WEIGHT_UNIT)  # No row may round to nothing.
     task = Task(examples.frame, is_positive, weights, selectors, settings.population_size)
     coverage = _COVERAGES[settings.coverage](task, reporter.poll)
     for number, population in enumerate(Evolution(selectors, coverage, settings, random)):
@@ -122,10 +122,10 @@ def _selectors(frame: Frame, settings: Settings, poll: Poll) -> list[Selector]:
         poll()
         selectors += column
         if len(selectors) > limit:
+            way_out = "no exhaustive generations, " if exhaustive else ""
             raise ValueError(
-                f"The data gives more than {limit:,} conditions, the published method's limit"
-                + (" for an exhaustive generation. Use none, or " if exhaustive else ". Use ")
-                + "fewer columns or labels, or the default method."
+                f"The data gives more than {limit:,} conditions, too many for the published "
+                f"method. Use {way_out}fewer columns or labels, or the default method."
             )
     return selectors
 
@@ -148,6 +148,5 @@ def _shares(examples: Examples, rows: np.ndarray, prior: np.ndarray) -> np.ndarr
 
 def _branch(formula: Formula, outcome: int, shares: np.ndarray) -> Branch:
     """As in the paper, a formula predicts its class even where that is not the majority."""
-    return Branch(
-        formula, outcome, tuple(keep_first(shares[None], np.array([outcome]))[0].tolist())
-    )
+    (clipped,) = keep_first(shares[None], np.array([outcome]))
+    return Branch(formula, outcome, tuple(clipped.tolist()))

@@ -122,12 +122,11 @@ class Evolution:
     def _fittest(self, blocks: Iterator[Candidates]) -> list[Survivor]:
         """The best different formulas, `population_size` of them at most."""
         parents, room = self.population.individuals, self.settings.population_size
-        heap: list[Survivor] = []
+        heap: list[Survivor] = []  # The weakest is on top.
         kept: set[Formula] = set()
         for block in blocks:
-            for merit, cross, counts in self._best_first(
-                block, heap[0].merit[0] if len(heap) == room else -np.inf
-            ):
+            lowest = heap[0].merit[0] if len(heap) == room else -np.inf
+            for merit, cross, counts in self._best_first(block, lowest):
                 if len(heap) == room and merit <= heap[0].merit:
                     break
                 self.coverage.poll()
@@ -142,6 +141,7 @@ class Evolution:
         return sorted(heap, reverse=True)
 
     def _best_first(self, block: Candidates, lowest: float) -> Iterator[tuple]:
+        """The merit, cross and counts of each candidate whose fitness is `lowest` or more."""
         fitness = self._fitness(block.counts)
         hopeful = np.flatnonzero(fitness >= lowest)
         lots = self.random.random(len(hopeful))
