@@ -78,7 +78,8 @@ class OWPokerPairs(OWWidget, ConcurrentWidgetMixin):
             label.setAlignment(Qt.AlignRight | Qt.AlignVCenter)
             form.addRow(f"{name}:", label)
         # The status bar has no room for a whole message.
-        self.advice = gui.widgetLabel(self.controlArea, wordWrap=True, minimumWidth=270)
+        self.advice = gui.widgetLabel(self.controlArea, wordWrap=True)
+        self.controlArea.setMinimumWidth(280)
         gui.auto_send(self.buttonsArea, self, "auto_commit")
         self._follow_preset()
         self._update()
