@@ -10,24 +10,28 @@ def conditions(attribute, values):
     return [selector.condition for selector in column]
 
 
+def gaps(values):
+    """For each threshold on whole numbers, the last number below it."""
+    found = conditions(Attribute("x"), values)
+    assert found[1::2] == [Range("x", low=below.high) for below in found[0::2]]
+    return [int(below.high) for below in found[0::2]]
+
+
 def test_each_label_with_rows_is_a_selector_and_a_missing_value_is_none():
     found = conditions(Attribute("a", ("z", "unused", "b")), [0, 2, np.nan])
     assert found == [OneOf("a", ("b",)), OneOf("a", ("z",))]
 
 
 def test_a_number_is_cut_at_its_deciles():
-    found = conditions(Attribute("x"), [*range(1, 101), *[np.nan] * 50])
-    assert found[0::2] == [Range("x", high=cut) for cut in range(10, 100, 10)]
-    assert found[1::2] == [Range("x", low=cut) for cut in range(10, 100, 10)]
+    assert gaps([*range(1, 101), *[np.nan] * 50]) == list(range(10, 100, 10))
 
 
 def test_few_values_are_all_told_apart_however_rare():
-    assert [c.high for c in conditions(Attribute("x"), [0] * 500 + [1, 2])[::2]] == [0, 1]
+    assert gaps([0] * 500 + [1, 2]) == [0, 1]
 
 
 def test_a_value_that_fills_all_deciles_is_still_cut_off():
-    found = conditions(Attribute("x"), [*range(20), *[20] * 1000])
-    assert found == [Range("x", high=19), Range("x", low=19)]
+    assert gaps([*range(20), *[20] * 1000]) == [19]
 
 
 def test_a_time_is_cut_at_a_round_time():
