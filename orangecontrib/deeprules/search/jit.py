@@ -41,14 +41,15 @@ def subroutine(function: Function) -> Function:
     return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
-@intrinsic
-def popcount(typing_context: Any, word: Any) -> Any:
-    """The number of set bits in a 64-bit word."""
-
+def _emit_popcount(typing_context: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])
 
     return numba.int64(word), generate
+
+
+#: The number of set bits in a 64-bit word, for use in compiled code.
+popcount: Callable[[Any], int] = intrinsic(_emit_popcount)
 
 
 def await_result(future: "Future[Result]", poll: Callable[[], None]) -> Result:

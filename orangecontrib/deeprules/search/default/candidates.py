@@ -57,48 +57,29 @@ class Candidates:
         self.sample = slice(None) if n <= 20000 else np.sort(rng.choice(n, 20000, replace=False))
         self.balance = (examples.weights / np.sqrt(examples.class_weights()[examples.y]))[self.sample]
         self._labels: dict[str, np.ndarray] = {}
-        blocks = []
-        self.family = []
         attributes = telling_columns(examples)
         self.n_cuts = int(np.clip(8000 // max(len(attributes), 1), 4, settings.cuts))
+        self.has_thresholds = False
+        blocks = []
         for attribute in attributes:
             poll()
-            own = list(self._column_blocks(attribute))
-            count = sum(len(b.bits) for b in own)
-            options = sum(m is not None for b in own for m in (*b.meanings, *b.complements))
-            self.family += [options] * count
-            blocks.extend(own)
-        self.n_columns = max(len(attributes), 1)
-        self.n_single = len(self.family)
+            blocks.extend(self._column_blocks(attribute))
+        n_single = sum(len(block.bits) for block in blocks)
         if settings.compare_columns:
-            own = list(self._pair_blocks(poll))
-            count = sum(len(b.bits) for b in own)
-            self.family += [self.n_columns * 2] * count
-            blocks.extend(own)
+            blocks.extend(self._pair_blocks(poll))
         self.meanings: list[Meaning] = [
             meaning
             for block in blocks
             for both in zip(block.meanings, block.complements, strict=True)
             for meaning in both
         ]
-        spare = np.zeros((64, self.layout.n_words), np.int64)
-        self.bits = np.concatenate([*(block.bits for block in blocks), spare])
+        nothing = np.empty((0, self.layout.n_words), np.int64)
+        self.bits = np.concatenate([nothing, *(block.bits for block in blocks)])
         self.by_word = np.ascontiguousarray(self.bits.T)
-        self.n_original = len(self)
-
-    def __len__(self) -> int:
-        return len(self.meanings) // 2
-
-    def add(self, bits: np.ndarray, meaning: Meaning, complement: Meaning) -> int:
-        """Add a condition, and return its literal."""
-        index = len(self)
-        if index == len(self.bits):
-            more = 64 + index // 4
-            self.bits = np.pad(self.bits, ((0, more), (0, 0)))
-            self.by_word = np.ascontiguousarray(self.bits.T)
-        self.bits[index] = self.by_word[:, index] = bits
-        self.meanings += [meaning, complement]
-        return 2 * index
+        self.is_expressible = np.array([m is not None for m in self.meanings], bool).reshape(-1, 2).T
+        self.is_negative = np.array([getattr(m, "negated", False) for m in self.meanings], bool).reshape(-1, 2).T
+        self.is_pair = np.arange(len(self.bits)) >= n_single
+        self.n_literals = int(self.is_expressible[:, :n_single].sum())
 
     def formula(self, literal: int) -> Formula:
         meaning = self.meanings[literal]
@@ -127,7 +108,7 @@ class Candidates:
             gaps = list(zip(below.tolist(), above.tolist(), strict=True))
             meanings: list[Meaning] = [Cut(name, *gap, False) for gap in gaps]
             opposites: list[Meaning] = [Cut(name, *gap, True) for gap in gaps]
-            redundant = False
+            self.has_thresholds |= len(gaps) > 1
         else:
             bins = self._bins(values, _NO_CUTS, len(attribute.labels))
             codes = np.flatnonzero(bins[:-1].any(axis=1))

@@ -83,8 +83,6 @@ class Rules(NamedTuple):
     longest_term: int
     condition_price: float  #: A typical one.
     gate_price: float
-    optimism: float  #: How much of a site's change may have turned into gain.
-    growth_bar: float
 
 
 class Workspace(NamedTuple):
@@ -106,17 +104,25 @@ class Workspace(NamedTuple):
 RANDOM, WORK = range(2)
 
 
-def new_workspace(n_nodes: int, n_words: int, n_conditions: int) -> Workspace:
+def new_workspace(
+    n_nodes: int, n_words: int, n_conditions: int, old: Workspace | None = None
+) -> Workspace:
+    """The large arrays of an `old` workspace for the same rows are kept, if they suffice."""
+    if old is not None and len(old.tree) >= n_nodes:
+        tree, spare, sets = old.tree, old.spare, old.sets
+    else:
+        tree, spare = np.zeros((2, n_nodes), NODE)
+        sets = np.empty((n_nodes, 4, n_words), np.int64)
     return Workspace(
-        np.zeros(n_nodes, NODE),
-        np.zeros(n_nodes, NODE),
-        np.empty((n_nodes, 4, n_words), np.int64),
+        tree,
+        spare,
+        sets,
         np.empty((MAX_VOTERS + 2, n_words), np.int64),
         np.empty(n_words, np.int64),
         np.empty(n_conditions, np.int64),
         np.empty((2, n_conditions), np.float32),
         np.empty((3, n_conditions), np.float32),
-        np.empty(n_nodes * N_SITES, np.float32),
+        np.empty(len(tree) * N_SITES, np.float32),
         np.empty((2, MAX_VOTERS), np.int64),
         np.zeros(2, np.int64),
     )

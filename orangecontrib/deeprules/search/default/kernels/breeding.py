@@ -8,10 +8,10 @@ from .climbing import extend, prune
 from .counting import intersect
 from .fitness import error_bits
 from .trees import evaluate, tidy
-from .variation import cross, drop, graft, sprout, uniform
+from .variation import cross, drop, graft, relax, sprout, uniform
 
 # What to do to the parent.
-EVALUATE, PRUNE, IMPROVE, CROSS, DROP, SPROUT, VOTE = range(7)
+EVALUATE, PRUNE, IMPROVE, CROSS, DROP, SPROUT, VOTE, RELAX = range(8)
 
 # Words to read, some tens of milliseconds' worth, before Python gets a chance to cancel.
 _WORK_PER_CALL = 1 << 27
@@ -66,6 +66,8 @@ def breed(
         elif varying:
             if operation == DROP:
                 drop(work)
+            elif operation == RELAX:
+                relax(work, rules)
             elif operation != CROSS:
                 sprout(rows, code, rules, work, operation == VOTE)
             elif top:
@@ -84,4 +86,4 @@ def breed(
             _copy_prices(prices[parent[0].dual], work.price)
     root = tree[0]
     finished = operation == EVALUATE or state[WORK] <= _WORK_PER_CALL
-    return np.int64(root.end), error_bits(code, root.true), root.price, root.true, finished
+    return np.int64(root.end), error_bits(code, root.true), root.price, root.true, np.int64(root.size), np.int64(root.height), finished

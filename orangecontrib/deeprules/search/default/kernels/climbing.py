@@ -3,14 +3,26 @@
 import numpy as np
 
 from ...jit import subroutine
-from .arrays import GATE, HALF, LOW, N_SITES, REPLACE, Code, Rows, Rules, Workspace
+from .arrays import GATE, HALF, LOW, MAX_VOTERS, N_SITES, REPLACE, Code, Rows, Rules, Workspace
 from .fitness import error_bits, slopes
 from .growing import grow_term
-from .sites import insert, room, site_region, site_tally, turns_off
+from .sites import insert, merges, room, site_region, site_tally, turns_off
 from .trees import make_constant
 
 # Gains below this are rounding errors.
 _TINY = 1e-4
+# A power of two, so that dividing by it restores a price exactly.
+_BAN = 2.0**12
+
+_MAKE_FALSE, _MAKE_TRUE, _RAISE_K, _LOWER_K = range(4)
+
+
+@subroutine
+def _can_be_constant(tree: np.ndarray, index: int, value: int) -> bool:
+    """Whether that is a move of its own: a false child of an AND is just a false AND."""
+    above = tree[tree[index].parent]
+    distinct = above.arity == 1 or (above.k > 1 if value else above.k < above.arity)
+    return distinct and not tree[index].protected
 
 
 @subroutine
@@ -18,39 +30,34 @@ def prune(tree: np.ndarray, code: Code, rules: Rules) -> bool:
     """Make the best removal or change of a k, if it pays or the tree is past a limit."""
     root = tree[0]
     now = error_bits(code, root.true)
-    too_deep = root.height > rules.max_depth
-    must = too_deep or root.size > rules.max_size
+    too_deep, excess = root.height > rules.max_depth, root.size - rules.max_size
+    must = too_deep or excess > 0
     best, best_index, best_move = -np.inf if must else _TINY, 0, 0
     for index in range(1, root.end):
         node = tree[index]
-        if too_deep and node.level <= rules.max_depth:
+        if too_deep and node.level + node.height <= rules.max_depth:
             continue
-        # The moves: make it false, make it true, raise its k, lower its k.
         for move in range(4):
-            if move < 2:
-                above = tree[node.parent]
-                possible = not node.protected and (node.literal != GATE or not must)
-                possible = possible and (above.k > 1 if move else above.k < above.arity)
-                possible = possible or (above.arity == 1 and not node.protected and (node.literal != GATE or not must)) or (must and above.arity == 1 and node.literal != GATE)
-                change, refund = node.false if move else -node.true, node.price
-                if above.arity == 2:
-                    refund += rules.gate_price
+            if move <= _MAKE_TRUE:
+                possible = _can_be_constant(tree, index, move)
+                change = node.false if move == _MAKE_TRUE else -node.true
+                refund = node.price + rules.gate_price * (tree[node.parent].arity == 2)
             else:
-                k = node.k + 1 if move == 2 else node.k - 1
-                possible = node.literal == GATE and 1 <= k <= node.arity and not must
-                possible = possible and (node.arity == 2 or (rules.at_least and node.arity <= 24))
-                change, refund = -node.just_true if move == 2 else node.just_false, 0.0
+                k = node.k + 1 if move == _RAISE_K else node.k - 1
+                may_vote = rules.at_least and node.arity <= MAX_VOTERS
+                possible = 1 <= k <= node.arity and (node.arity == 2 or may_vote) and not must
+                change, refund = -node.just_true if move == _RAISE_K else node.just_false, 0.0
             if possible:
                 gain = now - error_bits(code, root.true + change) + refund
+                if excess > 0 and gain < 0:
+                    gain /= min(node.size, excess)
                 if gain > best:
                     best, best_index, best_move = gain, index, move
-    if best_index == 0:
-        return False
-    if best_move < 2:
+    if best_index and best_move <= _MAKE_TRUE:
         make_constant(tree, best_index, best_move)
-    else:
-        tree[best_index].k += 1 if best_move == 2 else -1
-    return True
+    elif best_index:
+        tree[best_index].k += 1 if best_move == _RAISE_K else -1
+    return best_index > 0
 
 
 @subroutine
@@ -64,13 +71,26 @@ def _estimate_gains(
             estimate = -np.inf
             if room(tree, index, site, rules) > 0:
                 now, then = site_tally(tree, index, site), node.seen_rows[site]
-                change = saved * abs((now >> HALF) - (then >> HALF))
-                change += lost * abs((now & LOW) - (then & LOW))
-                seen = (now >> HALF) * saved + (now & LOW) * lost + 1e-9
-                estimate = node.seen_gain[site] + rules.optimism * change / seen * rules.condition_price
-                more_good = lost * ((now & LOW) - (then & LOW)) if turns_off(site) else saved * ((now >> HALF) - (then >> HALF))
-                estimate += 0.5 * max(more_good, 0.0)
+                more_target = saved * ((now >> HALF) - (then >> HALF))
+                more_others = lost * ((now & LOW) - (then & LOW))
+                whole = saved * (now >> HALF) + lost * (now & LOW) + 1e-9
+                changed = (abs(more_target) + abs(more_others)) / whole
+                more_good = max(more_others if turns_off(site) else more_target, 0.0)
+                estimate = node.seen_gain[site] + 2 * changed * rules.condition_price + more_good / 2
             hope[index * N_SITES + site] = estimate
+
+
+@subroutine
+def _scale_siblings(tree: np.ndarray, index: int, site: int, price: np.ndarray, by: float) -> None:
+    """Scale the prices of the conditions that a site's newcomer would stand beside."""
+    if site >= REPLACE:
+        gate = tree[index].parent if site == REPLACE else index
+        child = gate + 1
+        while child < tree[gate].end:
+            literal = tree[child].literal
+            if literal != GATE and child != index:
+                price[literal & 1, literal >> 1] *= by
+            child = tree[child].end
 
 
 @subroutine
@@ -96,18 +116,19 @@ def extend(rows: Rows, code: Code, rules: Rules, work: Workspace) -> bool:
         longest = min(room(tree, index, site, rules), rules.longest_term)
         if site == REPLACE:
             base, bar, longest = covered - node.true, now + node.price, min(longest, node.size)
-        elif site < REPLACE and node.k != (node.arity if off else 1) or (site < REPLACE and node.literal != GATE):
+        elif site < REPLACE and not merges(tree, index, site):
             bar -= rules.gate_price
         site_region(work.sets, index, site, work.region)
-        good_bits, bad_bits = (lost, saved) if off else (saved, lost)
+        _scale_siblings(tree, index, site, work.price, _BAN)
         cost, length = grow_term(
-            rows, code, rules, work, base, off, longest, np.int64(0), good_bits, bad_bits, bar
+            rows, code, rules, work, base, off, longest, np.int64(0), saved, lost, bar
         )
+        _scale_siblings(tree, index, site, work.price, 1 / _BAN)
         gain = bar - cost
         node.seen_rows[site] = site_tally(tree, index, site)
         node.seen_gain[site] = max(gain, -rules.condition_price)
-        if site == REPLACE and gain <= _TINY:
-            node.seen_gain[site] = min(gain, -0.3 * rules.condition_price) if length else -rules.condition_price
+        if site == REPLACE and gain <= _TINY:  # The node found itself, which is no near miss.
+            node.seen_gain[site] = min(node.seen_gain[site], -0.3 * rules.condition_price)
         if gain > best:
             best, best_place, best_length = gain, place, length
             for position in range(length):

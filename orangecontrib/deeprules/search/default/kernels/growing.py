@@ -12,6 +12,11 @@ from .fitness import error_bits
 
 f32 = np.float32
 
+#: A term stops growing when its next condition's evidence is under this many prices…
+_GIVE_UP = -0.8
+#: …but not at its first, if it could gain this many. One card says nothing about a pair.
+_PROMISING = 30
+
 
 @subroutine
 def _part(count: int, shift: int) -> np.float32:
@@ -71,8 +76,8 @@ def grow_term(
     off: int,
     longest: int,
     given: int,
-    good_bits: float,
-    bad_bits: float,
+    saved: float,
+    lost: float,
     bar: float,
 ) -> tuple[float, int]:
     """Grow a conjunction in `work.region` into `work.picked[0]`; return its cost and length.
@@ -82,14 +87,16 @@ def grow_term(
     """
     region, counts, picked = work.region, work.counts, work.picked[0]
     sign, good_half = 1 - 2 * off, LOW if off else ~LOW
+    good_bits, bad_bits = (lost, saved) if off else (saved, lost)
     inside = tally(region, region, rows.weight)
     best, length, last, spent = np.inf, 0, 0, 0.0
     for step in range(longest):
-        evidence = np.inf
+        evidence, promising = np.inf, True
         if step >= given:
             ideal = error_bits(code, base + sign * (inside & good_half))
             if ideal + spent + 0.8 * rules.condition_price >= min(best, bar):
                 break
+            promising = step == 0 and bar - ideal > _PROMISING * rules.condition_price
             work.state[WORK] += tally_conditions(rows, region, counts) + 8 * len(counts)
             ending, picked[step], evidence = best_literals(
                 counts, work.price, inside, off, good_bits, bad_bits, code.unit
@@ -101,7 +108,7 @@ def grow_term(
                 cost += work.price[(literal & 1) ^ off, literal >> 1]
                 if cost < best:
                     best, length, last = cost, step + 1, literal
-        if evidence < rules.growth_bar * rules.condition_price:
+        if evidence < _GIVE_UP * rules.condition_price and not promising:
             break
         condition, negated = picked[step] >> 1, picked[step] & 1
         spent += work.price[negated ^ off, condition] + rules.gate_price * (step == 0)
@@ -125,7 +132,7 @@ def _best_voter(work: Workspace, off: int, distance: float, spread: float) -> in
             apart = f32(distance) + sign * (good[i] - bad[i])
             own = good[i] * (f32(1) - good[i]) + bad[i] * (f32(1) - bad[i])
             score = apart * abs(apart) / (f32(spread) + own + f32(2) * sign * covariance[i])
-            usable = (prices[i] < f32(FORBIDDEN)) & (apart > f32(distance))
+            usable = (prices[i] < f32(FORBIDDEN / 2)) & (apart > f32(distance))
             best = max(best, _key(score if usable else f32(-1), 2 * i + negated))
     return best & LOW if best > LOW else -1
 

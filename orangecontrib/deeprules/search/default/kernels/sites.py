@@ -31,23 +31,27 @@ def turns_off(site: int) -> int:
 
 
 @subroutine
+def merges(tree: np.ndarray, index: int, site: int) -> bool:
+    """Whether the node already is the OR, or the AND, that a site would put above it."""
+    node = tree[index]
+    return node.literal == GATE and node.k == (node.arity if turns_off(site) else 1)
+
+
+@subroutine
 def room(tree: np.ndarray, index: int, site: int, rules: Rules) -> int:
     """How many conditions fit in a site: none if it is out of bounds or repeats another."""
-    node, above = tree[index], tree[tree[index].parent]
-    is_gate, in_gate = node.literal == GATE, node.parent != 0
-    is_or, is_and = is_gate and node.k == 1, is_gate and node.k == node.arity
+    node = tree[index]
     free, below = rules.max_size - tree[0].size, 1
     if index == 0:
         exists = node.arity == 0 and site == (JOIN if node.k else JOIN_AND_RAISE)
     elif site == REPLACE:
         exists, free, below = not node.protected, free + node.size, 0
-    elif site == OR_WITH or site == AND_WITH:  # noqa: SIM109
-        repeats = in_gate and above.k == (1 if site == OR_WITH else above.arity)
-        merges = is_or if site == OR_WITH else is_and
-        exists = not repeats and (merges or node.level + node.height < rules.max_depth)
+    elif site < REPLACE:
+        repeats = node.parent != 0 and merges(tree, np.int64(node.parent), site)
+        fits = merges(tree, index, site) or node.level + node.height < rules.max_depth
+        exists = fits and not repeats
     else:
-        repeats = is_or if site == JOIN else is_and
-        exists = rules.at_least and is_gate and not repeats and node.arity < MAX_VOTERS
+        exists = rules.at_least and 0 < node.arity < MAX_VOTERS and not merges(tree, index, site)
     if not exists:
         return 0
     return min(free, MAX_VOTERS if node.level + below < rules.max_depth else 1)

@@ -79,6 +79,20 @@ def drop(work: Workspace) -> None:
 
 
 @subroutine
+def relax(work: Workspace, rules: Rules) -> None:
+    """Make a random part of the conditions cheaper for a while, so that the tree overgrows."""
+    for condition in range(len(work.counts)):
+        discount = 1 - 0.9 * uniform(work.state)
+        work.price[0, condition] *= discount
+        work.price[1, condition] *= discount
+    tree = work.tree
+    for index in range(tree[0].end):
+        for site in range(N_SITES):
+            if uniform(work.state) < 0.5:
+                tree[index].seen_gain[site] += rules.condition_price
+
+
+@subroutine
 def _random_site(work: Workspace, rules: Rules, replace: bool) -> int:
     """A site, the likelier the more wrong rows it could put right; -1 if there is none."""
     tree, chosen, total = work.tree, -1, 0.0
@@ -97,7 +111,7 @@ def _random_site(work: Workspace, rules: Rules, replace: bool) -> int:
 
 
 @subroutine
-def _random_literal(rows: Rows, work: Workspace, off: int) -> int:
+def _random_literal(rows: Rows, code: Code, work: Workspace, off: int) -> int:
     """A literal that holds for a random good row of the region, and for few rows besides."""
     region, seed, total = work.region, 0, 0.0
     for word in range(len(region)):
@@ -117,15 +131,10 @@ def _random_literal(rows: Rows, work: Workspace, off: int) -> int:
             if negated:
                 kept = tally(region, region, rows.weight) - kept
             good, bad = (kept & LOW, kept >> HALF) if off else (kept >> HALF, kept & LOW)
-            share = (bad + 1 / code_unit(rows)) / good
+            share = (bad + 1 / code.unit) / good
             if share < best_share:
                 best, best_share = 2 * condition + negated, share
     return best
-
-
-@subroutine
-def code_unit(rows: Rows) -> float:
-    return 1 / max(rows.weight[0] >> HALF, rows.weight[0] & LOW)
 
 
 @subroutine
@@ -143,14 +152,13 @@ def sprout(rows: Rows, code: Code, rules: Rules, work: Workspace, vote: bool) ->
         longest = min(longest, 16)
         length, k = grow_vote(rows, code, work, base, off, longest, uniform(work.state))
     else:
-        work.picked[0, 0] = _random_literal(rows, work, off)
+        work.picked[0, 0] = _random_literal(rows, code, work, off)
         if work.picked[0, 0] < 0:
             return
         saved, lost = slopes(code, base)
-        good_bits, bad_bits = (lost, saved) if off else (saved, lost)
         longest = min(longest, rules.longest_term + 1)
         length = k = grow_term(
-            rows, code, rules, work, base, off, longest, np.int64(1), good_bits, bad_bits, np.inf
+            rows, code, rules, work, base, off, longest, np.int64(1), saved, lost, np.inf
         )[1]
     if length:
         tree[insert(tree, index, site, work.picked[0], length, k)].protected = 1

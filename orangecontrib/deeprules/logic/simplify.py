@@ -1,0 +1,118 @@
+"""Rewriting a formula more briefly, without changing its truth on any row."""
+
+from dataclasses import replace
+
+from .formula import (
+    ALWAYS,
+    NEVER,
+    And,
+    AtLeast,
+    Concept,
+    Formula,
+    OneOf,
+    Operator,
+    Or,
+    Range,
+    operator,
+)
+
+
+def simplify(formula: Formula) -> Formula:
+    """Flatten, drop constants, repeats and absorbed parts, and merge sets and intervals."""
+    return _rewrite(formula, merge=True)
+
+
+def flatten(formula: Formula) -> Formula:
+    """As `simplify`, but leave each condition as it is."""
+    return _rewrite(formula, merge=False)
+
+
+def _rewrite(formula: Formula, merge: bool) -> Formula:
+    if isinstance(formula, Concept):
+        return Concept(formula.name, _rewrite(formula.body, merge))
+    if not isinstance(formula, Operator):
+        return formula
+    children = [_rewrite(child, merge) for child in formula.children]
+    k = formula.k - children.count(ALWAYS)
+    children = [child for child in children if child not in (ALWAYS, NEVER)]
+    node = operator(k, children)
+    if len(children) < 2 or isinstance(node, AtLeast) or node in (ALWAYS, NEVER):
+        return node
+
+    is_and = isinstance(node, And)
+    children = [part for child in children for part in operands(child, is_and)]
+    children = _unabsorbed(list(dict.fromkeys(children)), is_and)
+    if merge:
+        children = _merged(children, is_and)
+    if is_and and NEVER in children:
+        return NEVER
+    return join(children, is_and)
+
+
+def join(children: list[Formula], is_and: bool) -> Formula:
+    return operator(len(children) if is_and else 1, children)
+
+
+def operands(formula: Formula, is_and: bool) -> tuple[Formula, ...]:
+    """The children of an AND, or of an OR; any other formula is its own only operand."""
+    if isinstance(formula, And | Or) and isinstance(formula, And) == is_and:
+        return formula.children
+    return (formula,)
+
+
+def _unabsorbed(children: list[Formula], is_and: bool) -> list[Formula]:
+    """`a OR (a AND b)` is `a`, and so is its dual."""
+    terms: dict[frozenset[Formula], Formula] = {}
+    for child in children:
+        terms.setdefault(frozenset(operands(child, not is_and)), child)
+    return [child for term, child in terms.items() if not any(other < term for other in terms)]
+
+
+def _merged(children: list[Formula], is_and: bool) -> list[Formula]:
+    result: list[Formula] = []
+    for child in children:
+        for index, earlier in enumerate(result if isinstance(child, OneOf | Range) else ()):
+            both = merge_conditions(earlier, child, is_and)
+            if both is not None:
+                result[index] = both
+                break
+        else:
+            result.append(child)
+    return result
+
+
+def merge_conditions(first: Formula, second: Formula, is_and: bool) -> Formula | None:
+    """One condition, or NEVER, that says what the AND or the OR of two does, if there is one."""
+    if isinstance(first, OneOf) and isinstance(second, OneOf) and first.column == second.column:
+        return _merge_sets(first, second, is_and)
+    if isinstance(first, Range) and isinstance(second, Range) and first.column == second.column:
+        return _merge_ranges(first, second, is_and)
+    return None
+
+
+def _merge_sets(first: OneOf, second: OneOf, is_and: bool) -> Formula | None:
+    combine = all if is_and else any
+    # What holds for a label that neither lists decides whether the result is negated.
+    negated = combine((first.negated, second.negated))
+    labels = tuple(
+        label
+        for label in dict.fromkeys(first.labels + second.labels)
+        if combine((label in side.labels) != side.negated for side in (first, second)) != negated
+    )
+    if labels:
+        return OneOf(first.column, labels, negated)
+    return None if negated else NEVER
+
+
+def _merge_ranges(first: Range, second: Range, is_and: bool) -> Formula | None:
+    lows = [side.low for side in (first, second) if side.low is not None]
+    highs = [side.high for side in (first, second) if side.high is not None]
+    apart = bool(lows and highs) and max(lows) >= min(highs)
+    if is_and and apart:
+        return NEVER
+    if is_and:
+        return replace(first, low=max(lows, default=None), high=min(highs, default=None))
+    if apart or (len(lows) < 2 and len(highs) < 2):
+        return None
+    low, high = min(lows) if len(lows) == 2 else None, max(highs) if len(highs) == 2 else None
+    return replace(first, low=low, high=high)

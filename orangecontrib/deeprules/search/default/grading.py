@@ -1,0 +1,84 @@
+"""Graded probabilities: a small logistic model per class, over the nodes of its formula."""
+
+import numpy as np
+
+from ...logic.evaluate import Truth
+from ...logic.formula import Concept, Formula, distinct_nodes
+from ...logic.rules import Grade
+from ..examples import Examples
+
+#: The most rows of each kind (of the class or not, covered or not) that a grade is fitted to.
+_ROWS_PER_KIND = 1500
+# Penalties on squared weights. The whole formula has earned more trust than its parts.
+_RIDGE, _FORMULA_RIDGE, _INTERCEPT_RIDGE = 1.0, 0.05, 0.001
+
+
+def fit_grades(
+    described: list[tuple[int, Formula]], examples: Examples, truth: Truth
+) -> tuple[Grade, ...]:
+    """Grades for the classes that have formulas, in their order, and then for the others."""
+    formulas: dict[int, list[Formula]] = {}
+    for target, formula in described:
+        formulas.setdefault(target, []).append(formula)
+    totals = examples.class_weights()
+    order = [*formulas, *(c for c in np.flatnonzero(totals).tolist() if c not in formulas)]
+    grades = []
+    left = np.ones(len(examples.y), bool)
+    for position, target in enumerate(order[:-1]):
+        if target in formulas:
+            own = examples.y == target
+            grades.append(_fit_grade(target, formulas[target], own, left, examples.weights, truth))
+            left &= ~own
+        else:
+            odds = totals[target] / totals[order[position + 1 :]].sum()
+            grades.append(Grade(target, round(float(np.log(odds)), 4)))
+    return (*grades, Grade(order[-1], 0.0))
+
+
+def _fit_grade(
+    target: int,
+    formulas: list[Formula],
+    own: np.ndarray,
+    left: np.ndarray,
+    weights: np.ndarray,
+    truth: Truth,
+) -> Grade:
+    covered = truth(formulas[0])
+    kinds = [np.flatnonzero(left & a & b) for a in (own, ~own) for b in (covered, ~covered)]
+    steps = [len(kind) // _ROWS_PER_KIND + 1 for kind in kinds]
+    rows = np.concatenate([kind[::step] for kind, step in zip(kinds, steps, strict=True)])
+    weights = np.concatenate([weights[k[::step]] * step for k, step in zip(kinds, steps, strict=True)])
+
+    bodies = {formula.body for formula in distinct_nodes(*formulas) if isinstance(formula, Concept)}
+    nodes = [node for node in distinct_nodes(*formulas) if node not in bodies]
+    features = np.array([*(truth(node)[rows] for node in nodes), np.ones(len(rows), bool)])
+    ridge = [_FORMULA_RIDGE if node in formulas else _RIDGE for node in nodes]
+    solution = _logistic(features, own[rows], weights, np.array([*ridge, _INTERCEPT_RIDGE]))
+    # Rounding hides the last bits, in which linear algebra libraries and thread counts differ.
+    *terms, intercept = solution.round(3).tolist()
+    return Grade(target, intercept, tuple(zip(nodes, terms, strict=True)))
+
+
+def _logistic(
+    features: np.ndarray, y: np.ndarray, weights: np.ndarray, ridge: np.ndarray
+) -> np.ndarray:
+    """Ridge logistic regression on [feature, row] booleans, by Newton's method."""
+    # Equal rows are merged, found by a random linear hash of their bytes.
+    packed = np.packbits(features, axis=0).astype(np.uint64)
+    keys = np.random.default_rng(0).integers(1 << 63, size=len(packed), dtype=np.uint64) @ packed
+    _, first, pattern = np.unique(keys, return_index=True, return_inverse=True)
+    x = features[:, first].astype(float)
+    total, positive = np.bincount(pattern, weights), np.bincount(pattern, weights * y)
+
+    solution, log_odds = np.zeros(len(x)), np.zeros(len(total))
+    penalty = np.diag(ridge)
+    for _ in range(30):
+        chance = 0.5 + 0.5 * np.tanh(log_odds / 2)
+        gradient = x @ (positive - total * chance) - ridge * solution
+        scaled = x * np.sqrt(total * chance * (1 - chance))
+        step = np.linalg.solve(scaled @ scaled.T + penalty, gradient)
+        if step @ gradient < 0.05:
+            return solution + step
+        solution += step
+        log_odds = solution @ x
+    return solution
