@@ -14,7 +14,7 @@ import openpyxl
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QApplication, QFileDialog
 from Orange.data import DiscreteVariable, Domain, Table
-from Orange.preprocess import Normalize
+from Orange.preprocess import Normalize, Remove
 from Orange.widgets.tests.utils import simulate
 from viewing import BLOCKED, HEART, LONG_NAME, ViewerTest, heart_model, model_of, oddly_named
 
@@ -111,6 +111,11 @@ class TestRows(ViewerTest):
             self.widget.drawing.select([self.node("B2.1.1")])
             results.append((self.output("nodes").X, self.output("selected_data").ids))
         np.testing.assert_equal(*results)
+
+    def test_classes_are_found_after_unused_ones_were_removed(self):
+        purged = Remove(class_flags=Remove.RemoveUnusedValues)(IRIS[50:])
+        self.give(iris_model(), purged)
+        assert self.output("nodes")[2]["Precision"] == 45 / 46
 
     def test_data_without_a_class_is_counted(self):
         self.give(iris_model(), IRIS.transform(Domain(IRIS.domain.attributes)))
@@ -242,6 +247,7 @@ class TestOutputs(ViewerTest):
         self.widget.form.copy.click()
         assert QApplication.clipboard().text() == str(model)
         text = self.widget.form.text
+        assert "".join(text.toPlainText().split()) == "".join(str(model).split())
         text.setFocus()
         text.find("asymptomatic")
         self.widget.copy_to_clipboard()

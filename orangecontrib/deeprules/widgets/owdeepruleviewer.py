@@ -12,6 +12,7 @@ from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from orangewidget.report.report import get_html_img
 from orangewidget.utils.signals import LazyValue
 
 from ..features import with_concepts
@@ -77,8 +78,7 @@ class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
         self.form = form = Controls(self)
         self.drawing, self.view = form.drawing, form.view
         self.mainArea.layout().addWidget(form)
-        self.view.depth_limit = self.depth_limit
-        form.depth.setCurrentIndex(form.depth.findData(self.depth_limit))
+        self.limit_depth(self.depth_limit)
         form.depth.activated.connect(lambda index: self.limit_depth(form.depth.itemData(index)))
         form.target.activated.connect(lambda index: self.set_target(index - 1 if index else None))
         form.explain.clicked.connect(lambda on: self.explain(form.row.value() - 1 if on else None))
@@ -162,12 +162,14 @@ class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
 
     def limit_depth(self, limit: int) -> None:
         self.depth_limit = limit
+        self.form.show_depth(limit)
         self.view.set_depth_limit(limit)
 
     def set_target(self, target: int | None) -> None:
         assert self.picture
         self.picture.target, self._sent = target, self._sent._replace(nodes=None)
         self.target_class = None if target is None else self.picture.outline.rules.classes[target]
+        self.form.show_target(target)
         self.view.redraw()
         self._start_survey()
 
@@ -235,10 +237,7 @@ class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
         table = None
         if self.picture and self.picture.data is not None:
             model, data = self.picture.model, self.picture.data
-            domain = with_concepts(model, data[:1]).domain
-            table = LazyValue[Table](
-                lambda: with_concepts(model, data), length=len(data), domain=domain
-            )
+            table = LazyValue[Table](lambda: with_concepts(model, data), length=len(data))
         self.Outputs.concepts.send(table)
 
     def copy_to_clipboard(self) -> None:
@@ -261,7 +260,9 @@ class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
                 ("Class in focus", target),
             ]
         )
-        self.report_plot()
+        # The report's own style lets a wide image run off the page, and shrinks a tall one.
+        style = "<style>.deep-rules img {max-width: 100%; max-height: none}</style>"
+        self.report_raw(f'{style}<div class="deep-rules">{get_html_img(self.drawing)}</div>')
         texts = {"Model": str(picture.model)}
         if picture.trace:
             texts[f"Row {picture.trace.row + 1:,}"] = str(picture.trace.explanation)

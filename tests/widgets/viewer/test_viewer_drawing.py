@@ -14,7 +14,7 @@ from Orange.widgets.tests.utils import simulate
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from viewing import HEART, LONG_NAME, ViewerTest, heart_model, model_of, oddly_named, wide_model
 
-from orangecontrib.deeprules.logic.formula import And, OneOf, Range
+from orangecontrib.deeprules.logic.formula import And, Concept, OneOf, Or, Range
 from orangecontrib.deeprules.widgets.viewer.items import TextItem
 from orangecontrib.deeprules.widgets.viewer.lettering import Lettering
 from orangecontrib.deeprules.widgets.viewer.view import UNLIMITED
@@ -88,6 +88,23 @@ class TestDrawing(ViewerTest):
             self.assert_whole_in_window()
         self.widget.limit_depth(UNLIMITED)
         assert len(self.shown()) == 1503
+
+    def test_many_definitions_do_not_crowd_out_the_branches(self):
+        uses = (Concept(f"C{n}", And((Range("age", n), Range("max HR", n)))) for n in range(60))
+        self.give(model_of(HEART.domain, (Or(tuple(uses)), 1)), HEART)
+        self.open_window()
+        assert "B1.1.10" in self.shown() and "D1.1" not in self.shown()
+        bar = self.widget.view.verticalScrollBar()
+        assert bar.value() == bar.minimum() < bar.maximum()
+
+    def test_a_deep_formula_is_indented_to_keep_within_the_window(self):
+        formula = Range("age", 0)
+        for level in range(9):
+            formula = (And, Or)[level % 2]((Range("max HR", level), formula))
+        self.give(model_of(HEART.domain, (formula, 1)), HEART)
+        self.open_window()
+        assert len(self.shown()) == 21 and self.widget.view.zoom >= LEGIBLE * 0.99
+        self.assert_whole_in_window()
 
     def test_no_text_is_clipped_or_overlaps(self):
         self.open_window()

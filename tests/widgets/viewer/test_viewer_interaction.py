@@ -163,6 +163,12 @@ class TestExplaining(OpenViewerTest):
         cells = [form.row_panel.list.index(5, column).data() for column in range(2)]
         assert cells == ["0", str(selected[5].get_class())]
 
+    def test_the_list_marks_wrong_predictions(self):
+        self.widget.explain(0)
+        rows = self.widget.form.row_panel.list
+        marked = [rows.index(row, 0).data(Qt.ForegroundRole) is not None for row in range(30)]
+        assert marked == (heart_model()(HEART) != HEART.Y)[:30].tolist() and any(marked)
+
     def test_a_row_beyond_new_data_is_not_explained(self):
         self.widget.explain(200)
         self.give(heart_model(), HEART[:50])

@@ -104,7 +104,7 @@ class Card(ABC):
         return self.theme.tint(ink), pen(ink, 2)
 
     def _leaf_size(self, width: float, text: Lettering) -> Size:
-        tally_width = self.tally.width and self.tally.width + _PAD
+        tally_width = self.tally.width and self.tally.width + 1.5 * _PAD
         return Size(width + tally_width + _PAD, max(LEAF_HEIGHT, text.height + _PAD))
 
     def _draw_leaf_tally(self, painter: QPainter, rect: QRectF) -> None:
@@ -204,7 +204,7 @@ class SummaryCard(Card):
                 f"concept of {counted(count_conditions(node.formula), 'condition')}", SMALL
             )
         if node.size <= _SPELT_CONDITIONS:
-            parts = [self.picture.model.formula_text(part.formula, 200) for part in node.children]
+            parts = [self.picture.outline.line(part.formula) for part in node.children]
             # Lines break only between parts.
             spelt = letter(",  ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts))
             if len(spelt.lines) <= _SPELT_LINES and all(len(letter(p).lines) == 1 for p in parts):

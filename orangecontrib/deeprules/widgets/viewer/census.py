@@ -11,10 +11,12 @@ from itertools import pairwise
 
 import numpy as np
 from Orange.data import Table
+from Orange.data.table import DomainTransformationError
 
 from ...logic.evaluate import Truth
 from ...logic.formula import And, Concept, Formula, Operator, concepts
 from ...model import DeepRuleClassifier
+from ...reading import Finder
 from .outline import Node, Outline, Section
 
 # A block holds a byte for each of its rows and nodes, in a few arrays at a time.
@@ -24,10 +26,14 @@ BLOCK_ROWS = 50_000
 
 def class_numbers(model: DeepRuleClassifier, data: Table) -> np.ndarray:
     """Each row's class as the model numbers it; one past the last for any other or none."""
-    variable, other = model.domain.class_var, len(model.rules.classes)
-    if variable not in data.domain and variable.compute_value is None:
-        return np.full(len(data), other)
-    return np.nan_to_num(data.get_column(variable), nan=other).astype(np.intp)
+    numbers = {label: number for number, label in enumerate(model.rules.classes)}
+    try:
+        column = Finder(data).find(model.domain.class_var)
+    except DomainTransformationError:
+        return np.full(len(data), len(numbers))
+    labels = (*(column.attribute.labels or ()), None)
+    codes = np.nan_to_num(column.read(slice(0, len(data))), nan=-1).astype(np.intp)
+    return np.array([numbers.get(label, len(numbers)) for label in labels]).take(codes)
 
 
 class Census:

@@ -15,9 +15,10 @@ from AnyQt.QtWidgets import (
 )
 
 from .export_menu import ExportMenu
-from .panels import FormulaText, RowPanel
 from .picture import Picture, counted
+from .row_panel import RowPanel
 from .scene import Drawing
+from .text_panel import TextPanel
 from .view import AS_FITS, UNLIMITED, DrawingView
 from .zoom import STEP, ImageView
 
@@ -36,7 +37,7 @@ class Controls(QSplitter):
         ImageView(self.drawing, left)
         self.view = DrawingView(self.drawing, left)
         self.view.setAccessibleName("Drawing of the model")
-        self.text, self.row_panel = FormulaText(), RowPanel()
+        self.text, self.row_panel = TextPanel(), RowPanel()
         texts = QSplitter(Qt.Vertical, childrenCollapsible=False)
         texts.addWidget(self.text)
         texts.addWidget(self.row_panel)
@@ -85,32 +86,34 @@ class Controls(QSplitter):
         return bar
 
     def _text_bar(self) -> QHBoxLayout:
-        self.summary = QLabel()
-        self.copy = QPushButton("Copy", toolTip="Copy the model's text", autoDefault=False)
+        self.copy = QPushButton("Copy Text", toolTip="Copy the model's text", autoDefault=False)
         self.export = QPushButton("Export", autoDefault=False)
         self.export_menu = ExportMenu(self.export)
         self.export.setMenu(self.export_menu)
-        self.summary.setMinimumWidth(1)
         bar = QHBoxLayout()
         bar.addStrut(self.depth.sizeHint().height() + 4)
-        bar.addSpacing(12)
-        bar.addWidget(self.summary, 1)
+        bar.addStretch()
         bar.addWidget(self.copy)
         bar.addWidget(self.export)
         return bar
 
     def show_picture(self, picture: Picture | None) -> None:
         """Offer the choices that a new picture allows."""
-        self.summary.setText(counted(picture.model.n_conditions, "condition") if picture else "")
-        self.text.show_text(str(picture.model) if picture else "")
+        self.text.show_model(picture.model if picture else None)
         self.target.clear()
         self.target.addItem("All")
         if picture:
             self.target.addItems(picture.outline.rules.classes)
-            self.target.setCurrentIndex(0 if picture.target is None else picture.target + 1)
+            self.show_target(picture.target)
         for control in self.depth, self.target, self.copy, self.export:
             control.setEnabled(picture is not None)
         self.row_panel.list_rows(picture, None)
+
+    def show_target(self, target: int | None) -> None:
+        self.target.setCurrentIndex(0 if target is None else target + 1)
+
+    def show_depth(self, limit: int) -> None:
+        self.depth.setCurrentIndex(self.depth.findData(limit))
 
     def show_trace(self, picture: Picture | None) -> None:
         n_rows = len(picture.data) if picture and picture.data is not None else 0

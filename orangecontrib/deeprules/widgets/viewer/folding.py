@@ -1,12 +1,19 @@
 """Which operators are open: down to a depth, or as many as fit a window."""
 
+import math
 from collections.abc import Collection
 
-from .layout import LEAF_GAP, LEAF_HEIGHT, Layout, Ruler, Size
+from .layout import LEAF_GAP, LEAF_HEIGHT, Layout, Opened, Ruler, Size
 from .outline import Node, Outline
 
 _LINE = LEAF_HEIGHT + LEAF_GAP
 _FEWEST_PARTS = 3
+
+
+def least_height(n_roots: int, opened: Opened) -> float:
+    """A quick bound that spares laying out a drawing that is far too large."""
+    shown = (node for node in opened if all(above in opened for above in node.ancestors()))
+    return _LINE * (n_roots + sum(opened[node] - 1 for node in shown))
 
 
 def open_to_depth(outline: Outline, depth: float) -> dict[Node, int]:
@@ -18,25 +25,26 @@ def open_to_depth(outline: Outline, depth: float) -> dict[Node, int]:
 def open_to_fit(
     outline: Outline, ruler: Ruler, room: Size, favoured: Collection[Node] = ()
 ) -> dict[Node, int]:
-    """Open level after level while the drawing fits, the favoured nodes before all others."""
+    """Open level after level while the drawing fits, the favoured nodes before all others.
 
-    def size(opened: dict[Node, int]) -> Size:
-        return Layout(outline, opened, ruler, room.width).size
-
-    roots = [section.root for section in outline.sections if section.root]
-    if len(roots) * _LINE > room.height:
+    If the definitions are too many to fit even when folded, only the branches are fitted.
+    """
+    if least_height(len(outline.branches), {}) > room.height:
         return {}
+    folded = Layout(outline, {}, ruler, room.width)
+    sections = outline.sections if folded.size.height <= room.height else outline.branches
+    roots = [section.root for section in sections if section.root]
     # Folding cannot make a drawing narrower than its folded roots are.
-    width = max(room.width, size({}).width)
+    width = max(room.width, folded.size.width)
 
     def fits(opened: dict[Node, int]) -> bool:
-        n_lines = len(roots) + sum(n_shown - 1 for n_shown in opened.values())
-        if n_lines * _LINE > room.height:
+        if least_height(len(roots), opened) > room.height:
             return False
-        needed = size(opened)
-        return needed.width <= width and needed.height <= room.height
+        layout = Layout(outline, opened, ruler, room.width)
+        bottom = layout.bands[len(sections) - 1].box.bottom
+        return layout.size.width <= width and bottom <= room.height
 
-    if fits(everything := open_to_depth(outline, float("inf"))):
+    if sections is outline.sections and fits(everything := open_to_depth(outline, math.inf)):
         return everything
 
     opened: dict[Node, int] = {}

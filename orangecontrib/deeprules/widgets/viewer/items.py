@@ -6,10 +6,12 @@ from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QPainter, QPainterPath
 from AnyQt.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
+from ...logic.text import label_text
 from .cards import Card, Deck, keyword_text, rest_text
 from .layout import BRACKET_WIDTH, INDENT, PADDING, Band, Box, Layout, Pose
 from .lettering import SMALL, Lettering, letter
 from .outline import Node
+from .picture import counted
 from .shapes import SIGN_RADIUS, draw_handle, draw_shape, hue_of, pen, rounded
 from .theme import Hue, mix
 
@@ -152,6 +154,10 @@ class TextItem(QGraphicsRectItem):
 def legend(deck: Deck, width: float) -> list[TextItem]:
     """The classes' colours and what is counted, in lines of `width` that end above y = 0."""
     picture, theme = deck.picture, deck.theme
+    caption = f"{counted(picture.outline.n_conditions, 'condition')}; {picture.source}"
+    if picture.target is not None and picture.data is not None:
+        label = label_text(picture.outline.rules.classes[picture.target])
+        caption += f"; bars show the share of {label}"
     classes, room = picture.outline.rules.classes, width - 2 * PADDING
     items = [
         TextItem(
@@ -162,7 +168,7 @@ def legend(deck: Deck, width: float) -> list[TextItem]:
         items.append(TextItem(letter(label, line_width=room - 16), theme.text, colour))
     if len(classes) > _MOST_CLASSES:
         items.append(TextItem(rest_text(len(classes) - _MOST_CLASSES), theme.faint_text))
-    items.append(TextItem(letter(picture.source, SMALL, line_width=room), theme.faint_text))
+    items.append(TextItem(letter(caption, SMALL, line_width=room), theme.faint_text))
 
     lines: list[list[TextItem]] = [[]]
     left = 0.0

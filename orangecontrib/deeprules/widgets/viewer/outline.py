@@ -6,18 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ...logic.formula import (
-    And,
-    AtLeast,
     Concept,
     Condition,
     Formula,
     Operator,
-    Or,
     concepts,
     count_conditions,
 )
 from ...logic.rules import Branch
-from ...logic.text import formula_line, name_text
+from ...logic.text import formula_line, name_text, operator_text
 from ...model import DeepRuleClassifier
 
 
@@ -67,6 +64,7 @@ class Outline:
     def __init__(self, model: DeepRuleClassifier) -> None:
         self.model = model
         self.rules = rules = model.rules
+        self.n_conditions = model.n_conditions
         self._confidences = rules.confidences
         self.nodes: list[Node] = []
         self.branches = [self._branch(position) for position in range(len(rules.branches))]
@@ -81,16 +79,15 @@ class Outline:
         """What a node reads on its own."""
         if node.is_outcome and node.section.branch:
             return self.rules.classes[node.section.branch.outcome]
-        match node.formula:
-            case And(children) if children:
-                return "ALL of"
-            case Or(children) if children:
-                return "ANY of"
-            case AtLeast(k, children) if children:
-                return f"at least {k} of"
         if isinstance(node.formula, Condition):
             return self.model.condition_text(node.formula)
+        if isinstance(node.formula, Operator) and node.children:
+            return operator_text(node.formula)
         return formula_line(node.formula)
+
+    def line(self, formula: Formula, length: float = math.inf) -> str:
+        """A formula on one line, in the words and units of the model's text."""
+        return formula_line(self.model.restate(formula), length)
 
     def fingerprint(self) -> int:
         """Equal for lists that read alike, as a model and its refit in a reopened workflow do."""

@@ -28,9 +28,9 @@ class Picture:
     def __post_init__(self) -> None:
         variable, classes = self.model.domain.class_var, self.outline.rules.classes
         # The data's own colours are those of the user's other plots.
-        if self.data is not None and variable in self.data.domain:
-            own = self.data.domain[variable]
-            if set(classes) <= set(own.values):
+        if self.data is not None and variable.name in self.data.domain:
+            own = self.data.domain[variable.name]
+            if own.is_discrete and set(classes) <= set(own.values):
                 variable = own
         colours = dict(zip(variable.values, variable.colors.tolist(), strict=False))
         self.colours = [QColor(*colours[label]) for label in classes]

@@ -8,6 +8,7 @@ from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from AnyQt.QtWidgets import QApplication
 
 from ...logic.formula import columns
+from .census import class_numbers
 from .picture import Picture
 from .theme import Hue, Theme
 
@@ -73,7 +74,8 @@ class RowList(QAbstractTableModel):
         return self._predictions[page][offset]
 
     def _is_wrong(self, position: int) -> bool:
-        assert self._picture
-        if self._picture.model.domain.class_var not in self._variables:
-            return False
-        return self._cell(position, 1) not in ("?", self._cell(position, 0))
+        assert self._picture and self._picture.data is not None
+        model, row = self._picture.model, int(self.rows[position])
+        (number,) = class_numbers(model, self._picture.data[row : row + 1])
+        classes = model.rules.classes
+        return number < len(classes) and classes[number] != self._cell(position, 0)

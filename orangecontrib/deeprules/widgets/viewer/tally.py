@@ -12,6 +12,8 @@ from .picture import Picture, counted
 from .theme import Theme
 
 _BAR_WIDTH, _BAR_HEIGHT, _GAP = 44, 8, 5
+# A thinner share would not be seen, and there may be thousands of them.
+_THINNEST = 0.002
 
 
 class Tally:
@@ -66,7 +68,8 @@ class Tally:
     def _segments(self, shares: np.ndarray) -> list[tuple[float, QColor]]:
         colours, target = self._picture.colours, self._picture.target
         if target is None:
-            return [(shares[number], colours[number]) for number in np.flatnonzero(shares)]
+            visible = np.flatnonzero(shares >= _THINNEST)
+            return [(shares[number], colours[number]) for number in visible]
         return [(shares[target], colours[target]), (1 - shares[target], self._theme.line)]
 
 

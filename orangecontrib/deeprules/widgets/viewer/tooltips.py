@@ -34,7 +34,8 @@ def explanation_html(trace: Trace, theme: Theme) -> str:
         lines.append(
             f'<tr><td style="color: {theme.ink(hue).name()}"><b>{word}</b></td>'
             f'<td style="white-space: pre-wrap">{escape(reason.text)}<br>'
-            f'<span style="color: {theme.faint_text.name()}">{escape(reason.values)}</span>'
+            f'<span style="color: {theme.faint_text.name()}">'
+            f"this row: {escape(reason.values)}</span>"
             "</td></tr>"
         )
     heading = f"Row {trace.row + 1:,}: <b>{escape(outcome)}</b>{', because' if lines else ''}"
@@ -61,10 +62,12 @@ def _heading(picture: Picture, node: Node) -> Iterator[str]:
         probability = escape(probability_text(node.section.confidence))
         yield _paragraph(f"Predicts <b>{label}</b>, with a probability of {probability}")
         return
+    formula = node.formula
+    if isinstance(formula, Operator):
+        label = escape(picture.outline.line(formula, _FORMULA_LENGTH))
+    elif isinstance(formula, Concept):
+        label += f" := {escape(picture.outline.line(formula.body, _FORMULA_LENGTH))}"
     yield _paragraph(f"<b>{label}</b>")
-    if isinstance(node.formula, Operator | Concept):
-        formula = node.formula.body if isinstance(node.formula, Concept) else node.formula
-        yield _paragraph(escape(picture.model.formula_text(formula, _FORMULA_LENGTH)))
 
 
 def _verdict(picture: Picture, node: Node) -> Iterator[str]:
@@ -75,7 +78,7 @@ def _verdict(picture: Picture, node: Node) -> Iterator[str]:
     if node in trace.deciding and not node.is_outcome:
         text += ", and it helped to decide"
     if not node.is_outcome and (values := trace.values_text(node)):
-        text += f"<br>{escape(values)}"
+        text += f"<br>This row: {escape(values)}"
     yield _paragraph(text)
 
 
@@ -111,10 +114,10 @@ def _classes(picture: Picture, census: Census, node: Node) -> list[tuple[str, ..
     for number in present[:_MOST_CLASSES]:
         patch = f'<span style="color: {picture.colours[number].name()}">■</span>'
         label = escape(picture.outline.rules.classes[number])
-        amount = "by weight" if is_weighted else f"{weights[number]:,.0f}"
+        amount = "by weight" if is_weighted else counted(int(weights[number]), "row")
         lines.append((f"{patch} {label}", amount, escape(probability_text(shares[number]))))
     if len(present) > _MOST_CLASSES:
         lines.append((f"{len(present) - _MOST_CLASSES:,} more classes",))
     if weights[-1] and not is_weighted:
-        lines.append(("no class that the model knows", f"{weights[-1]:,.0f}"))
+        lines.append(("no class that the model knows", counted(int(weights[-1]), "row")))
     return lines

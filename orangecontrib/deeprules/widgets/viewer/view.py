@@ -9,7 +9,7 @@ from AnyQt.QtWidgets import QApplication, QRubberBand, QWidget
 
 from ...logic.formula import Concept
 from .cards import Deck
-from .folding import open_to_depth, open_to_fit
+from .folding import least_height, open_to_depth, open_to_fit
 from .items import NodeItem, RestItem
 from .layout import Layout, Size
 from .outline import Node
@@ -20,6 +20,7 @@ from .zoom import LEGIBLE, STEP, ZoomView
 #: Depth limits that are not a number of levels.
 AS_FITS, UNLIMITED = 0, -1
 
+_ROOMY = 0.92
 _EXTEND = Qt.ShiftModifier | Qt.ControlModifier
 
 
@@ -33,6 +34,7 @@ class DrawingView(ZoomView):
         self.depth_limit = AS_FITS
         #: Once the user has folded or opened a node, the open ones; the depth limit then rests.
         self.folds: dict[Node, int] | None = None
+        self.viewport().setMouseTracking(True)
         self._band = QRubberBand(QRubberBand.Rectangle, self.viewport())
         self._pressed_at: QPoint | None = None
         self._dragged_to: QPoint | None = None
@@ -79,12 +81,12 @@ class DrawingView(ZoomView):
         if (deck := self.drawing.deck) is None:
             return None
         opened = self._opened(deck)
-        for zoom in 0.92, LEGIBLE:
-            room = self._room(zoom)
-            layout = Layout(deck.picture.outline, opened, deck, room.width)
+        outline, room = deck.picture.outline, self._room(_ROOMY)
+        if least_height(len(outline.branches) - 1, opened) <= room.height:
+            layout = Layout(outline, opened, deck, room.width)
             if layout.size.height <= room.height:
-                break
-        return layout
+                return layout
+        return Layout(outline, opened, deck, self._room(LEGIBLE).width)
 
     def _room(self, zoom: float) -> Size:
         window = self.maximumViewportSize()
@@ -138,6 +140,8 @@ class DrawingView(ZoomView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._pressed_at is None:
+            is_over_item = self.drawing.item_at(self.mapToScene(event.pos())) is not None
+            self.viewport().setCursor(Qt.PointingHandCursor if is_over_item else Qt.ArrowCursor)
             return
         distance = (event.pos() - self._pressed_at).manhattanLength()
         if self._dragged_to is None:
