@@ -68,11 +68,15 @@ def with_window(canvas: QImage, window: QImage, corner: QPoint) -> QImage:
 
 def take_screenshots(window) -> None:
     widgets = open_example(window, "10-first-steps.ows")
-    save(picture(widgets["Deep Rules"], 900, 660), HELP / "deep-rules.png")
+    save(picture(widgets["Deep Rules"], 900, 600), HELP / "deep-rules.png")
     viewer = widgets["Deep Rule Viewer"]
-    save(picture(viewer, 1100, 620), HELP / "deep-rule-viewer.png")
-    canvas = with_window(picture(window, 1280, 1000), picture(viewer, 1000, 500), QPoint(265, 460))
+    toolbox = window.widgets_tool_box
+    for tab in map(toolbox.tabAction, range(toolbox.count())):
+        tab.setChecked(tab.text() == "Deep Rules")
+    canvas = with_window(picture(window, 1320, 920), picture(viewer, 1000, 440), QPoint(304, 464))
     save(canvas, ROOT / "docs" / "canvas.png")
+    viewer.explain(0)
+    save(picture(viewer, 1100, 620), HELP / "deep-rule-viewer.png")
 
     widgets = open_example(window, "20-published-experiment.ows")
     save(picture(widgets["Poker Pairs"]), HELP / "poker-pairs.png")
@@ -80,8 +84,9 @@ def take_screenshots(window) -> None:
     best = learner.panel.best
     learner.panel.tabs.setCurrentWidget(best)
     best.slider.setValue(3)
+    QTest.qWait(100)
     best.table.setCurrentItem(best.table.topLevelItem(0))
-    save(picture(learner, 900, 660), HELP / "published-method.png")
+    save(picture(learner, 900, 600), HELP / "published-method.png")
 
 
 def run_canvas(task, *options: str) -> None:

@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 
 import pytest
+from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
 from Orange.data import Table
 from Orange.widgets.widget import OWWidget
@@ -70,6 +71,13 @@ class User:
         if self.workflow[LEARNER].task:
             self.workflow[LEARNER].panel.stop_button.click()
 
+    def press_key_in_viewer(self):
+        key = self.random.choice([Qt.Key_Down, Qt.Key_Down, Qt.Key_Right, Qt.Key_Return])
+        QTest.keyClick(self.workflow[VIEWER].view, key)
+
+    def explain_row(self):
+        self.workflow[VIEWER].form.explain.click()
+
     def rename(self):
         self.workflow[LEARNER].name_line_edit.setText(f"Model {self.random.randrange(100)}")
         self.workflow[LEARNER].name_line_edit.editingFinished.emit()
@@ -104,6 +112,8 @@ ACTIONS = {
     User.connect_data: 4,
     User.disconnect_data: 1,
     User.stop_fit: 1,
+    User.press_key_in_viewer: 4,
+    User.explain_row: 1,
     User.rename: 1,
     User.delete_and_add_again: 2,
     User.save_and_reload: 1,
@@ -125,6 +135,7 @@ def check_outputs(workflow):
     assert viewer.model.name == learner.effective_learner_name()
     if not viewer.Error.active:
         counted = data if viewer.data is None else viewer.data
+        assert viewer.picture.model is viewer.model
         assert list(workflow.received("Data Info", "Data").ids) == list(counted.ids)
     return True
 
@@ -141,6 +152,9 @@ def census():
 
 def test_random_edits_leave_nothing_stale_and_nothing_behind():
     with Workflow() as workflow:
+        # Orange collects garbage after each deleted widget, which is slow on the whole heap.
+        gc.freeze()
+        workflow.callback(gc.unfreeze)
         for name in (*SOURCES, LEARNER, VIEWER, "Data Info"):
             workflow.add(name)
         workflow.link(FILE, "Data", LEARNER, "Data")

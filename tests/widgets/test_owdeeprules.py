@@ -4,10 +4,12 @@ import ast
 import pickle
 from html import escape
 
+import awkward
 import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.preprocess import Normalize
 from Orange.widgets.evaluate.owpredictions import OWPredictions
 from Orange.widgets.tests.base import ParameterMapping, WidgetLearnerTestMixin, WidgetTest
 from Orange.widgets.tests.utils import simulate
@@ -98,6 +100,11 @@ class TestDeepRules(WidgetTest):
     def report(self):
         self.widget.create_report_html()
         return self.widget.report_html
+
+    def list_ten_best(self):
+        for _ in range(20):
+            self.process_events()
+        assert self.widget.panel.best.table.topLevelItemCount() == 10
 
     def shown_controls(self):
         controls = self.widget.controls
@@ -247,13 +254,27 @@ class TestDeepRules(WidgetTest):
         for generation in history:
             panel.best.slider.setValue(generation.number)
             assert panel.plot.fitness.marker.value() == generation.number
-            assert table.topLevelItemCount() == 10
+            self.list_ten_best()
             for row, (formula, fitness) in enumerate(generation.best):
                 item = table.topLevelItem(row)
                 table.setCurrentItem(item)
                 assert float(item.text(0)) == pytest.approx(fitness, abs=1e-4)
                 assert int(item.text(1)) == count_conditions(formula)
                 assert panel.best.text.toPlainText() == formula_text(formula)
+
+    def test_the_ten_best_are_in_raw_units_behind_normalize(self):
+        change(self.widget, "method")
+        self.send_signal(self.widget.Inputs.preprocessor, Normalize())
+        data = awkward.table(
+            {awkward.X: 1000 + awkward.SIGNAL, ContinuousVariable("z"): 1000 + 60 * awkward.NOISE}
+        )
+        self.fit(data)
+        best = self.widget.panel.best
+        best.slider.setValue(0)
+        self.list_ten_best()
+        conditions = [best.table.topLevelItem(row).text(2).split() for row in range(10)]
+        assert {name for name, _, _ in conditions} == {"x", "z"}
+        assert all(1000 < float(threshold) < 1060 for _, _, threshold in conditions)
 
     def test_settings_are_literal_and_restore_the_learner(self):
         self.fit(self.iris)

@@ -16,7 +16,6 @@ TABLES = awkward.LEARNABLE | awkward.UNINFORMATIVE
 TABLES |= {name: make for name, (make, _) in awkward.REFUSED.items()}
 # The widget refuses what all of Orange's learner widgets do, some of which a script may fit.
 CAUSES = {name: cause for name, (_, cause) in awkward.REFUSED.items()} | {
-    "no rows": "empty",
     "no row with a class": "No row has a value of 'y'",
     "two targets": "multiple target",
     "one row": "single target value",

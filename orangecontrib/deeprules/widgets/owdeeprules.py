@@ -117,8 +117,10 @@ class OWDeepRules(OWBaseLearner, ConcurrentWidgetMixin):
 
     def check_data(self) -> bool:
         is_valid = super().check_data()
-        # Orange would call this a single target value.
-        if self.data and np.isnan(self.data.Y).all():
+        # Orange would blame the target's type, or a single target value.
+        if self.data is not None and not len(self.data):
+            self.Error.data_error("The data has no rows.")
+        elif self.data is not None and np.isnan(self.data.Y).all():
             self.Error.data_error(f"No row has a value of '{self.data.domain.class_var.name}'.")
         return is_valid
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from AnyQt.QtCore import Qt, Signal
+from AnyQt.QtCore import Qt, QTimer, Signal
 from AnyQt.QtGui import QFontDatabase
 from AnyQt.QtWidgets import (
     QHBoxLayout,
@@ -19,7 +19,8 @@ from AnyQt.QtWidgets import (
 
 from ...logic.formula import count_conditions
 from ...logic.history import Generation
-from ...logic.text import formula_text
+from ...logic.text import formula_line, formula_text
+from ...model import DeepRuleClassifier
 
 _SHOWN_CHARACTERS = 200
 
@@ -38,6 +39,7 @@ class BestFormulas(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self._model: DeepRuleClassifier | None = None
         self._generations: Sequence[Generation] = ()
         self.label = QLabel()
         self.label.setMinimumWidth(self.fontMetrics().horizontalAdvance("Generation 000"))
@@ -50,6 +52,8 @@ class BestFormulas(QWidget):
             self.table.header().setSectionResizeMode(column, QHeaderView.ResizeToContents)
         self.table.itemSelectionChanged.connect(self._write_formula)
         self.text = formula_view("Select a formula to read all of it.")
+        # One formula for each turn of the event loop, as ten huge ones would hold up the canvas.
+        self._lister = QTimer(self, singleShot=True, timeout=self._list_next)
 
         chooser = QHBoxLayout()
         chooser.addWidget(self.label)
@@ -57,7 +61,7 @@ class BestFormulas(QWidget):
         splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
         splitter.addWidget(self.table)
         splitter.addWidget(self.text)
-        splitter.setSizes([300, 100])
+        splitter.setSizes([300, 160])
         layout = QVBoxLayout(self)
         layout.addLayout(chooser)
         layout.addWidget(splitter)
@@ -66,10 +70,12 @@ class BestFormulas(QWidget):
     def generation(self) -> Generation | None:
         return self._generations[self.slider.value()] if self._generations else None
 
-    def set_generations(self, generations: Sequence[Generation]) -> None:
-        """Offer these generations, and show the last."""
-        self._generations = generations
-        last = max(len(generations) - 1, 0)
+    def set_generations(
+        self, model: DeepRuleClassifier | None, generations: Sequence[Generation]
+    ) -> None:
+        """Offer these generations, and show the last. Only a model can word them in raw units."""
+        self._model, self._generations = model, generations if model else ()
+        last = max(len(self._generations) - 1, 0)
         self.slider.blockSignals(True)
         self.slider.setRange(0, last)
         self.slider.setValue(last)
@@ -82,15 +88,22 @@ class BestFormulas(QWidget):
         self.label.setText(f"Generation {generation.number}" if generation else "Generation")
         self.table.clear()
         self.text.clear()
-        for formula, fitness in generation.best if generation else ():
-            start = formula_text(formula, float("inf"))[:_SHOWN_CHARACTERS]
+        self._lister.start()
+        self.generation_changed.emit()
+
+    def _list_next(self) -> None:
+        row = self.table.topLevelItemCount()
+        if self._model and self.generation and row < len(self.generation.best):
+            formula, fitness = self.generation.best[row]
+            start = formula_line(self._model.restate(formula), _SHOWN_CHARACTERS)
             item = QTreeWidgetItem([f"{fitness:.4f}", f"{count_conditions(formula):,}", start])
             for column in (0, 1):
                 item.setTextAlignment(column, Qt.AlignRight | Qt.AlignVCenter)
             self.table.addTopLevelItem(item)
-        self.generation_changed.emit()
+            self._lister.start()
 
     def _write_formula(self) -> None:
         rows = self.table.selectionModel().selectedRows()
-        if rows and self.generation:
-            self.text.setPlainText(formula_text(self.generation.best[rows[0].row()].formula))
+        if rows and self._model and self.generation:
+            formula = self.generation.best[rows[0].row()].formula
+            self.text.setPlainText(formula_text(self._model.restate(formula)))

@@ -15,6 +15,7 @@ from AnyQt.QtWidgets import (
 from orangewidget.utils.combobox import ComboBox
 
 from ...logic.history import Generation
+from ...model import DeepRuleClassifier
 from .best import BestFormulas, formula_view
 from .fitting import Fit, News
 from .plot import EvolutionPlot
@@ -27,7 +28,7 @@ class SearchPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._runs = Runs()
-        self._is_finished = False
+        self._model: DeepRuleClassifier | None = None
         self.status = QLabel(textFormat=Qt.PlainText)
         self.status.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)
         self.stop_button = QPushButton("Stop", autoDefault=False)
@@ -67,7 +68,7 @@ class SearchPanel(QWidget):
     def clear(self, status: str) -> None:
         self._set_state(status)
         self.text.clear()
-        self._is_finished = False
+        self._model = None
         self._set_history(())
 
     def show_start(self) -> None:
@@ -91,7 +92,7 @@ class SearchPanel(QWidget):
             else "No formula found: every row gets the same class."
         )
         self.text.setPlainText(fit.text)
-        self._is_finished = True
+        self._model = fit.model
         self._set_history(fit.model.history)
 
     def _set_state(self, status: str, button: QPushButton | None = None) -> None:
@@ -115,7 +116,7 @@ class SearchPanel(QWidget):
         generations = self._runs[index].generations if self._runs else []
         self.run_combo.setCurrentIndex(index)
         self.plot.draw(generations)
-        self.best.set_generations(generations if self._is_finished else ())
+        self.best.set_generations(self._model, generations)
 
     def _mark_generation(self) -> None:
         generation = self.best.generation if self.tabs.currentWidget() is self.best else None

@@ -1,0 +1,73 @@
+"""What Orange finds of the installed add-on. scripts/check_release.py runs this on each install."""
+
+from html.parser import HTMLParser
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+from AnyQt.QtGui import QIcon
+from Orange.canvas.config import Config
+from Orange.data import Table
+from orangecanvas.application import examples
+from orangecanvas.help import HelpManager
+from orangecanvas.resources import icon_loader
+from orangecanvas.utils.asyncutils import get_event_loop
+from workflows import registry
+
+from orangecontrib.deeprules import DeepRuleLearner
+
+
+def widgets():
+    return registry().widgets("Deep Rules")
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.text = path.read_text(encoding="utf-8")
+        self.references = []
+        self.feed(self.text)
+
+    def handle_starttag(self, tag, attrs):
+        self.references += [(tag, value) for name, value in attrs if name in ("href", "src")]
+
+
+def test_the_category_has_its_three_widgets():
+    names = [widget.name for widget in widgets()]
+    assert names == ["Deep Rules", "Deep Rule Viewer", "Poker Pairs"]
+
+
+def test_the_category_and_each_widget_have_an_icon_of_their_own():
+    pictures = []
+    for description in [registry().category("Deep Rules"), *widgets()]:
+        loader = icon_loader.from_description(description)
+        # Orange would put its default icon in the place of a missing one.
+        assert not QIcon(loader.find(description.icon)).pixmap(48).isNull()
+        picture = loader.get(description.icon).pixmap(48).toImage()
+        assert picture not in [loader.get("").pixmap(48).toImage(), *pictures]
+        pictures.append(picture)
+
+
+def test_f1_finds_an_offline_page_with_a_screenshot_for_each_widget():
+    manager = HelpManager()
+    manager.set_registry(registry())
+    for widget in widgets():
+        search = manager.search_async({"id": widget.qualified_name}, timeout=30)
+        url = get_event_loop().run_until_complete(search)
+        path = Path(url.toLocalFile())
+        page = Page(path)
+        assert f"<h1>{widget.name}</h1>" in page.text
+        assert "img" in dict(page.references)
+        assert all((path.parent / name).is_file() for _, name in page.references)
+        for signal in (*widget.inputs, *widget.outputs):
+            assert f"<th>{signal.name}</th>" in page.text
+
+
+def test_the_examples_dialog_lists_four_workflows():
+    found = [Path(example.abspath()) for example in examples.workflows(Config())]
+    assert sum(path.parent == files("orangecontrib.deeprules.tutorials") for path in found) == 4
+
+
+def test_a_model_is_learned():
+    iris = Table("iris")
+    assert np.mean(DeepRuleLearner()(iris)(iris) == iris.Y) > 0.9
