@@ -71,7 +71,7 @@ class ViewerTest(WidgetTest):
     __test__ = False
 
     def __init_subclass__(cls):
-        cls.__test__ = True
+        cls.__test__ = cls.__name__.startswith("Test")
 
     def setUp(self):
         self.widget = self.create_widget(OWDeepRuleViewer)

@@ -78,7 +78,7 @@ class TestFolding(OpenViewerTest):
     def test_a_folded_node_is_spelt_out_and_keeps_its_selection(self):
         self.click("D1.1")
         self.click_handle("D1")
-        assert "ST by exercise > 1.5" in " ".join(self.item("D1").card.summary.lines[0].split())
+        assert "ST by exercise > 1.5" in self.item("D1").card.summary.lines[0]
         assert self.item("D1").hides_selected
         assert len(self.output("selected_data")) == self.count("D1.1")
 

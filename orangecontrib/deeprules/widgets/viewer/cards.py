@@ -8,7 +8,7 @@ from AnyQt.QtGui import QColor, QPainter, QPainterPath, QPen
 from ...logic.formula import And, Concept, columns, count_conditions
 from ...logic.text import name_text, probability_text
 from .layout import LEAF_HEIGHT, Pose, Size
-from .lettering import SMALL, Lettering, letter
+from .lettering import LINE_WIDTH, SMALL, Lettering, letter, letter_list
 from .outline import Node
 from .picture import Picture, counted
 from .shapes import (
@@ -204,10 +204,8 @@ class SummaryCard(Card):
                 f"concept of {counted(count_conditions(node.formula), 'condition')}", SMALL
             )
         if node.size <= _SPELT_CONDITIONS:
-            parts = [self.picture.outline.line(part.formula) for part in node.children]
-            # Lines break only between parts.
-            spelt = letter(",  ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts))
-            if len(spelt.lines) <= _SPELT_LINES and all(len(letter(p).lines) == 1 for p in parts):
+            spelt = letter_list([self.picture.outline.line(part.formula) for part in node.children])
+            if len(spelt.lines) <= _SPELT_LINES and spelt.width <= LINE_WIDTH + _PAD:
                 return spelt
         size = counted(node.size, "condition")
         names = [name_text(name) for name in columns(node.formula)]

@@ -31,9 +31,9 @@ def class_numbers(model: DeepRuleClassifier, data: Table) -> np.ndarray:
         column = Finder(data).find(model.domain.class_var)
     except DomainTransformationError:
         return np.full(len(data), len(numbers))
-    labels = (*(column.attribute.labels or ()), None)
+    recoded = [numbers.get(label, len(numbers)) for label in column.attribute.labels or ()]
     codes = np.nan_to_num(column.read(slice(0, len(data))), nan=-1).astype(np.intp)
-    return np.array([numbers.get(label, len(numbers)) for label in labels]).take(codes)
+    return np.array([*recoded, len(numbers)]).take(codes)
 
 
 class Census:

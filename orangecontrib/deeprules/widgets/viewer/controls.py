@@ -72,6 +72,7 @@ class Controls(QSplitter):
         bar.addStrut(self.depth.sizeHint().height() + 4)
         for caption, control in ("Depth:", self.depth), ("Class:", self.target):
             bar.addWidget(QLabel(caption))
+            control.setMinimumWidth(50)
             bar.addWidget(control)
             bar.addSpacing(6)
         bar.addWidget(self.explain)

@@ -20,14 +20,10 @@ def _font(pixels: int, bold: bool) -> QFont:
 
 
 class Lettering:
-    def __init__(self, text: str, pixels: int, bold: bool, line_width: float) -> None:
-        self.font = _font(pixels, bold)
-        metrics = QFontMetricsF(self.font)
-        self.lines = [text]
-        self.width = metrics.horizontalAdvance(text)
-        if self.width > line_width:
-            self.lines = _broken(text, self.font, line_width)
-            self.width = max(map(metrics.horizontalAdvance, self.lines))
+    def __init__(self, lines: list[str], font: QFont) -> None:
+        self.lines, self.font = lines, font
+        metrics = QFontMetricsF(font)
+        self.width = max(map(metrics.horizontalAdvance, lines))
         self._ascent, self._line_height = metrics.ascent(), metrics.height()
         self.height = self._line_height * len(self.lines)
 
@@ -43,7 +39,20 @@ class Lettering:
 def letter(
     text: str, pixels: int = BODY, bold: bool = False, line_width: float = LINE_WIDTH
 ) -> Lettering:
-    return Lettering(" ".join(text.splitlines()), pixels, bold, line_width)
+    text, font = " ".join(text.splitlines()), _font(pixels, bold)
+    whole = Lettering([text], font)
+    return whole if whole.width <= line_width else Lettering(_broken(text, font, line_width), font)
+
+
+def letter_list(parts: list[str]) -> Lettering:
+    """Parts with commas between them, broken only there, even if a line is then too long."""
+    font, lines = _font(BODY, False), parts[:1]
+    for part in parts[1:]:
+        if Lettering([joined := f"{lines[-1]},  {part}"], font).width <= LINE_WIDTH:
+            lines[-1] = joined
+        else:
+            lines[-1:] = f"{lines[-1]},", part
+    return Lettering(lines, font)
 
 
 def _broken(text: str, font: QFont, width: float) -> list[str]:

@@ -39,7 +39,11 @@ def explanation_html(trace: Trace, theme: Theme) -> str:
             "</td></tr>"
         )
     heading = f"Row {trace.row + 1:,}: <b>{escape(outcome)}</b>{', because' if lines else ''}"
-    return f'{_paragraph(heading)}<table cellpadding="2">{"".join(lines)}</table>'
+    html = f'{_paragraph(heading)}<table cellpadding="2">{"".join(lines)}</table>'
+    own, overall = map(probability_text, (explanation.probability, trace.taken.confidence))
+    if own != overall:
+        html += _paragraph(escape(f"{own} is this row's estimate; its whole branch has {overall}."))
+    return html
 
 
 def _paragraph(html: str) -> str:
