@@ -91,7 +91,8 @@ def _from_labels(
 ) -> tuple[Attribute, Callable[[np.ndarray], np.ndarray]]:
     """Unlike Orange's own conversion, this keeps unseen labels apart from missing values."""
     step, meaning = variable.compute_value, attribute(variable)
-    seen = step.variable.values
+    # Orange takes a copy under the same name for its source, and matches their labels by text.
+    seen = variable.values if variable == step.variable else step.variable.values
     with np.errstate(invalid="ignore"):
         *results, missing = step.transform(np.array([*range(len(seen)), np.nan])).tolist()
     outputs = dict(zip(seen, results, strict=True))

@@ -1,6 +1,7 @@
 """The model that both learners give."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -181,7 +182,7 @@ class DeepRuleClassifier(Model):
 
     def save(self, path: str | os.PathLike) -> None:
         """Export to a .txt, .sql, .py or .json file. A failure leaves an existing file intact."""
-        exports = {
+        exports: dict[str, Callable[[], str]] = {
             ".txt": self.to_text,
             ".sql": self.to_sql,
             ".py": self.to_python,

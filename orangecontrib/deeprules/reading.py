@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from Orange.data import Domain, Instance, Table, Variable
 from Orange.data.table import DomainTransformationError
-from Orange.preprocess.transformation import Identity, Normalizer
+from Orange.preprocess.transformation import Normalizer
 
 from .derived import derivation, lineage, source_cuts, source_of
 from .encoding import attribute, by_column
@@ -95,7 +95,7 @@ class Finder:
     def find(self, variable: Variable, cuts: Sequence[float] = ()) -> Column:
         """Raises a `DomainTransformationError` that names the column that is absent or unfit."""
         namesake = _namesake(variable, self._data.domain)
-        if namesake is variable or _is_same(namesake, variable):
+        if namesake is variable or namesake == variable:
             return self._stored(namesake)
         if variable.compute_value is None:
             _check_stands_for(namesake, variable)
@@ -159,12 +159,6 @@ def _namesake(variable: Variable, domain: Domain) -> Variable | None:
     if variable.name not in domain:
         return None
     return domain[variable.name]
-
-
-def _is_same(namesake: Any, variable: Variable) -> bool:
-    """To Orange a copy equals its source, even if it gave the labels new texts."""
-    is_copy = isinstance(variable.compute_value, Identity)
-    return namesake == variable and not (is_copy and namesake.compute_value is None)
 
 
 def _kind(variable: Variable) -> str:

@@ -75,7 +75,7 @@ def bound(threshold: float) -> tuple[float, bool]:
     """
     above = math.nextafter(threshold, math.inf) + 0.0
     is_plainer = len(number_text(above)) + 5 < len(number_text(threshold)) and above < math.inf
-    return (above, True) if is_plainer else (threshold, False)
+    return (above, True) if is_plainer else (float(threshold), False)
 
 
 def cell_text(value: float, attribute: Attribute) -> str:

@@ -1,0 +1,185 @@
+import math
+import random
+import sqlite3
+from datetime import UTC, date, datetime, timedelta, timezone
+
+import numpy as np
+import pytest
+from exported import ENGINES, assert_exports_give, run_python, run_sql
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from strategies import domain_of, labels_of, model_of
+
+from orangecontrib.deeprules.logic.export import sql
+from orangecontrib.deeprules.logic.formula import And, AtLeast, Concept, Missing, OneOf, Or, Range
+from orangecontrib.deeprules.logic.frame import Attribute
+
+NUMERIC = domain_of([Attribute("x")], "01")
+DATED = domain_of([Attribute("x", is_time=True)], "0123")
+NUMBERS = [{"x": value} for value in (None, -1.0, 0.25, 2.75, 20.25, 41.5, 900.25, 1e9)]
+
+
+def nested(levels, join):
+    formula = Range("x", 0)
+    for level in range(levels):
+        formula = join(level, formula)
+    return formula
+
+
+def alternating(level, inner):
+    return (
+        And((Range("x", level / 9), inner)) if level % 2 else Or((Range("x", None, level), inner))
+    )
+
+
+def voting(level, inner):
+    return AtLeast(2, (Range("x", level), Range("x", None, 2 * level), inner))
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        Or(tuple(Range("x", i, i + 0.5) for i in range(1500))),
+        AtLeast(30, tuple(Range("x", i) for i in range(1100))),
+        nested(100, alternating),
+        nested(18, voting),
+    ],
+    ids=["long OR", "long vote", "deep", "deep votes"],
+)
+def test_long_and_deep_formulas_fit_the_parsers(formula):
+    model = model_of(formula, domain=NUMERIC)
+    labels = labels_of(model.rules, NUMBERS)
+    assert set(labels) == {"0", "1"}
+    assert_exports_give(labels, model, NUMBERS)
+
+
+@pytest.mark.parametrize("join", [alternating, voting])
+def test_the_deepest_sql_runs_and_deeper_is_refused(join):
+    def dated(levels):  # Conditions on times take the parser furthest.
+        return model_of(nested(levels, join), domain=DATED)
+
+    with pytest.raises(ValueError, match="nested too deeply"):
+        for levels in range(15, 200):
+            expression = dated(levels).to_sql()
+    assert run_sql("sqlite", expression, NUMBERS) == labels_of(dated(levels - 1).rules, NUMBERS)
+    assert run_python(dated(200).to_python(), NUMBERS) == labels_of(dated(200).rules, NUMBERS)
+
+
+def test_concepts_that_double_at_each_level_are_refused_in_sql_and_short_in_python():
+    formula = nested(40, lambda level, inner: Concept(f"C{level}", Or((inner, inner))))
+    model = model_of(formula, domain=NUMERIC)
+    with pytest.raises(ValueError, match="too long for SQL"):
+        model.to_sql()
+    assert run_python(model.to_python(), NUMBERS[:3]) == ["0", "0", "1"]
+
+
+def test_sqlite_reads_every_number_exactly():
+    chance = random.Random(0)
+    values = [round(chance.uniform(-9, 9), chance.randrange(1, 17)) for _ in range(10_000)]
+    values += [chance.random() * 10.0 ** chance.randrange(-323, 308) for _ in range(10_000)]
+    database = sqlite3.connect(":memory:")
+    for value in values:
+        assert database.execute(f"SELECT {sql._number(value)}").fetchone() == (value,)
+    database.close()
+
+
+@settings(max_examples=40)
+@given(st.floats(allow_nan=False))
+def test_thresholds_part_neighbouring_floats(threshold):
+    model = model_of(Range("x", threshold), domain=NUMERIC)
+    rows = [{"x": math.nextafter(threshold, way)} for way in (-math.inf, threshold, math.inf)]
+    assert_exports_give(labels_of(model.rules, rows), model, rows)
+
+
+@pytest.mark.parametrize("domain", [NUMERIC, DATED])
+def test_nan_is_missing(domain):
+    model = model_of(Range("x", 0), Missing("x", negated=True), domain=domain)
+    expression = model.to_sql().replace('"x"', "CAST('NaN' AS DOUBLE)")
+    assert run_sql("duckdb", expression, [{"x": 1}]) == ["0"]
+    assert run_python(model.to_python(), [{"x": math.nan}]) == ["0"]
+
+
+NOON = datetime(2020, 1, 5, 12)
+MIDNIGHT = NOON.replace(hour=0)
+STEPS = (timedelta(0), timedelta(microseconds=1), timedelta(seconds=1), timedelta(days=1))
+TIMES = [start + sign * step for start in (NOON, MIDNIGHT) for step in STEPS for sign in (1, -1)]
+FORMS = {
+    "TEXT": [
+        str,
+        datetime.isoformat,
+        lambda time: time.isoformat(timespec="microseconds") + "Z",
+        lambda time: time.replace(tzinfo=UTC).isoformat(),
+        lambda time: str(time).removesuffix(" 00:00:00"),
+    ],
+    "DOUBLE": [lambda time: time.replace(tzinfo=UTC).timestamp()],
+    "TIMESTAMP": [str],
+}
+
+
+def dated_models():
+    noon, midnight = (time.replace(tzinfo=UTC).timestamp() for time in (NOON, MIDNIGHT))
+    for cuts in (noon, midnight), (math.nextafter(noon, 0), math.nextafter(midnight, 0)):
+        yield model_of(*(Range("x", cut, None, True) for cut in cuts), Missing("x"), domain=DATED)
+
+
+def expected(model, times):
+    rows = [{"x": time.replace(tzinfo=UTC).timestamp()} for time in times]
+    return labels_of(model.rules, rows)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("model", list(dated_models()))
+def test_sql_takes_dates_as_text_seconds_and_native_types(model, engine):
+    for kind, forms in FORMS.items():
+        rows = [{"x": form(time)} for form in forms for time in TIMES] + [{"x": None}]
+        labels = run_sql(engine, model.to_sql(), rows, {"x": kind})
+        assert labels == [*expected(model, TIMES) * len(forms), "3"]
+    days = [MIDNIGHT + timedelta(days=step) for step in (-1, 0, 1)]
+    rows = [{"x": str(day.date())} for day in days]
+    assert run_sql(engine, model.to_sql(), rows, {"x": "DATE"}) == expected(model, days)
+
+
+@pytest.mark.parametrize("model", list(dated_models()))
+def test_python_takes_dates_as_text_seconds_and_objects(model):
+    east = timezone(timedelta(hours=2))
+    objects = [lambda t: t, np.datetime64, lambda t: t.replace(tzinfo=UTC).astimezone(east)]
+    for form in (*FORMS["TEXT"], *FORMS["DOUBLE"], *objects):
+        rows = [{"x": form(time)} for time in TIMES]
+        assert run_python(model.to_python(), rows) == expected(model, TIMES)
+    assert run_python(model.to_python(), [{"x": date(2020, 1, 5)}]) == expected(model, [MIDNIGHT])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"; DROP TABLE t; --',
+        "' OR 1=1 --",
+        '"""\nraise SystemExit',
+        "\\",
+        "%s ? $1 :a",
+        "sum",
+        "row",
+    ],
+)
+def test_names_and_labels_stay_text(text):
+    domain = domain_of([Attribute(text, (text, "b"))], ("no", text))
+    model = model_of(Concept(text, AtLeast(1, (OneOf(text, (text,)),))), domain=domain)
+    assert_exports_give([text, "no"], model, [{text: text}, {text: "b"}])
+
+
+def test_names_that_sql_cannot_hold_are_refused():
+    domain = domain_of([Attribute("age"), Attribute("Age"), Attribute("a\0")], "01")
+    model = model_of(And((Range("age", 1), Range("Age", None, 1))), domain=domain)
+    with pytest.raises(ValueError, match="'age' and 'Age'"):
+        model.to_sql()
+    assert run_python(model.to_python(), [{"age": 2, "Age": 0}]) == ["1"]
+    with pytest.raises(ValueError, match="cannot hold"):
+        model_of(Range("a\0", 1), domain=domain).to_sql()
+
+
+def test_an_absent_column_is_an_error():
+    model = model_of(Range("x", 0), domain=NUMERIC)
+    with pytest.raises(sqlite3.OperationalError, match="t.x"):
+        run_sql("sqlite", model.to_sql(table="t"), [{"z": 1}])
+    with pytest.raises(KeyError, match="x"):
+        run_python(model.to_python(), [{"z": 1}])

@@ -1,0 +1,75 @@
+"""Whatever the formula and the table, every form of a model says what `predict` says."""
+
+import pickle
+
+import numpy as np
+import scipy.sparse as sp
+import strategies
+from exported import ENGINES, run_python, run_sql, run_text
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from Orange.data import Domain
+from strategies import labels_of, models, rows, table_of
+
+from orangecontrib.deeprules import DeepRuleClassifier, with_concepts
+from orangecontrib.deeprules.features import intermediate_formulas
+from orangecontrib.deeprules.logic.evaluate import Truth
+
+quick = settings(max_examples=50)
+seeds = st.integers(0, 100)
+TYPES = {each.name: "TEXT" if each.labels else "DOUBLE" for each in strategies.ATTRIBUTES}
+
+
+@given(strategies.formulas(), rows, seeds)
+def test_truth_agrees_with_a_reading_row_by_row(formula, rows, seed):
+    truth = Truth(strategies.frame_of(rows, seed))
+    assert truth(formula).tolist() == [strategies.holds(formula, row) for row in rows]
+
+
+@quick
+@given(models, rows, seeds)
+def test_predictions_follow_the_rules_on_any_table(model, rows, seed):
+    table = table_of(rows, seed)
+    values, probabilities = model(table, model.ValueProbs)
+    assert [strategies.CLASSES[int(value)] for value in values] == labels_of(model.rules, rows)
+    np.testing.assert_array_equal(probabilities.argmax(axis=1), values)
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)
+    np.testing.assert_array_equal(model(table[3], model.Probs), probabilities[3])
+    with table.unlocked_reference():
+        table.X = sp.csr_matrix(table.X)
+    np.testing.assert_array_equal(model(table, model.Probs), probabilities)
+
+
+@given(models, rows, st.sampled_from([20, 80, 1000]))
+def test_text_and_python_agree_with_the_model(model, rows, width):
+    labels = labels_of(model.rules, rows)
+    assert run_text(model.to_text(width), rows) == labels
+    assert run_python(model.to_python(), rows) == labels
+
+
+@quick
+@given(models, rows)
+def test_sql_agrees_with_the_model(model, rows):
+    for engine in ENGINES:
+        assert run_sql(engine, model.to_sql(), rows, TYPES) == labels_of(model.rules, rows)
+
+
+@quick
+@given(models, rows)
+def test_json_and_pickle_lose_nothing(model, rows):
+    table = table_of(rows)
+    for twin in DeepRuleClassifier.from_json(model.to_json()), pickle.loads(pickle.dumps(model)):
+        assert twin.rules == model.rules
+        assert twin.to_json() == model.to_json()
+        np.testing.assert_array_equal(twin(table, twin.Probs), model(table, model.Probs))
+
+
+@quick
+@given(models, rows, seeds)
+def test_concept_columns_are_their_formulas(model, rows, seed):
+    table, variables = table_of(rows, seed), model.concept_variables()
+    extended, transformed = with_concepts(model, table), table.transform(Domain(variables))
+    for name, formula in intermediate_formulas(model.rules).items():
+        expected = [strategies.holds(formula, row) for row in rows]
+        assert extended.get_column(name).tolist() == expected
+        assert transformed.get_column(name).tolist() == expected
