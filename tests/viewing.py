@@ -1,6 +1,7 @@
 """Models written by hand for the viewer's tests, and ways to work the viewer as a user does."""
 
 import numpy as np
+import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
@@ -72,6 +73,10 @@ class ViewerTest(WidgetTest):
 
     def __init_subclass__(cls):
         cls.__test__ = cls.__name__.startswith("Test")
+
+    @pytest.fixture(autouse=True)
+    def _folder(self, tmp_path):
+        self.folder = tmp_path
 
     def setUp(self):
         self.widget = self.create_widget(OWDeepRuleViewer)

@@ -4,8 +4,6 @@ import ast
 import pickle
 import threading
 from html import escape
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import awkward
@@ -16,7 +14,16 @@ from AnyQt.QtWidgets import QApplication, QFileDialog
 from Orange.data import DiscreteVariable, Domain, Table
 from Orange.preprocess import Normalize, Remove
 from Orange.widgets.tests.utils import simulate
-from viewing import BLOCKED, HEART, LONG_NAME, ViewerTest, heart_model, model_of, oddly_named
+from viewing import (
+    BLOCKED,
+    HEART,
+    LONG_NAME,
+    ViewerTest,
+    heart_model,
+    model_of,
+    oddly_named,
+    wide_model,
+)
 
 from orangecontrib.deeprules import DeepRuleClassifier
 from orangecontrib.deeprules.logic.formula import Missing, OneOf, Or, Range
@@ -195,9 +202,8 @@ class TestOutputs(ViewerTest):
         self.give(*oddly_named())
         nodes = self.output("nodes")
         assert not any(text.startswith(tuple("=+-@")) for text in nodes.metas.flat)
-        with TemporaryDirectory() as folder:
-            nodes.save(path := f"{folder}/nodes.xlsx")
-            cells = [cell for row in openpyxl.load_workbook(path).active for cell in row]
+        nodes.save(path := str(self.folder / "nodes.xlsx"))
+        cells = [cell for row in openpyxl.load_workbook(path).active for cell in row]
         assert any("SUM(A1)" in str(cell.value) for cell in cells)
         assert all(cell.data_type != "f" for cell in cells)
 
@@ -255,10 +261,6 @@ class TestOutputs(ViewerTest):
 
 
 class TestExports(ViewerTest):
-    def setUp(self):
-        super().setUp()
-        self.folder = Path(self.enterContext(TemporaryDirectory()))
-
     def export(self, position, name, accepted=True):
         def answer(dialog):
             dialog.selectFile(str(self.folder / name))
@@ -275,6 +277,14 @@ class TestExports(ViewerTest):
         texts = str(model), model.to_sql(), model.to_python(), model.to_json()
         names = "m.txt", "m.sql", "m.py", "m.json"
         assert written == {name: text.strip() for name, text in zip(names, texts, strict=True)}
+
+    def test_a_folded_model_is_exported_and_reported_whole(self):
+        self.give(wide_model(300, 10), HEART)
+        assert len(self.shown()) < 100
+        self.export(0, "m")
+        self.widget.create_report_html()
+        assert (self.folder / "m.txt").read_text("utf-8").count("age > ") == 3000
+        assert self.widget.report_html.count("age &gt; ") == 3000
 
     def test_a_cancelled_or_refused_export_leaves_the_file(self):
         self.give(heart_model(), None)

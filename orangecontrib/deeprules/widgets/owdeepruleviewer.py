@@ -262,7 +262,8 @@ class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
         )
         # The report's own style lets a wide image run off the page, and shrinks a tall one.
         style = "<style>.deep-rules img {max-width: 100%; max-height: none}</style>"
-        self.report_raw(f'{style}<div class="deep-rules">{get_html_img(self.drawing)}</div>')
+        frame = f'<div class="deep-rules" style="max-width: {self.drawing.width():.0f}px">'
+        self.report_raw(f"{style}{frame}{get_html_img(self.drawing)}</div>")
         texts = {"Model": str(picture.model)}
         if picture.trace:
             texts[f"Row {picture.trace.row + 1:,}"] = str(picture.trace.explanation)

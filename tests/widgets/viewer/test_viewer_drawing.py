@@ -1,8 +1,6 @@
 """What the drawing and its tooltips show."""
 
 from itertools import combinations
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from unittest.mock import patch
 from xml.etree import ElementTree
 
@@ -89,6 +87,20 @@ class TestDrawing(ViewerTest):
         self.widget.limit_depth(UNLIMITED)
         assert len(self.shown()) == 1503
 
+    def test_a_folded_formula_shows_as_many_whole_parts_as_fit(self):
+        self.give(wide_model(2, 40), HEART)
+        self.widget.limit_depth(1)
+        *parts, ending = self.item("B1.1.2").card.summary.lines[0].split(",  ")
+        assert parts[:2] == ["age > 31", "age > 31.01"] and ending == "… 40 conditions in all"
+        self.click_handle("B1.1")
+        assert self.item("B1.1").card.summary.lines == ["80 conditions on age"]
+
+    def test_a_class_of_a_few_characters_is_named_with_its_column(self):
+        self.give(heart_model(), HEART)
+        assert self.item("B1").card.title.lines == ["diameter narrowing = 1"]
+        self.give(zoo_model(), ZOO)
+        assert self.item("B1").card.title.lines == ["mammal"]
+
     def test_many_definitions_do_not_crowd_out_the_branches(self):
         uses = (Concept(f"C{n}", And((Range("age", n), Range("max HR", n)))) for n in range(60))
         self.give(model_of(HEART.domain, (Or(tuple(uses)), 1)), HEART)
@@ -173,16 +185,16 @@ class TestDrawing(ViewerTest):
     def test_images_hold_the_whole_drawing_at_any_zoom(self):
         self.give(heart_model(), HEART)
         self.open_window()
-        folder, drawing = Path(self.enterContext(TemporaryDirectory())), self.widget.drawing
+        folder, drawing = self.folder, self.widget.drawing
         images = []
         for factor in 4, 0.05:
             self.widget.view.zoom_by(factor)
             PngFormat.write(str(folder / "a.png"), drawing)
             images.append(QImage(str(folder / "a.png")))
-        assert images[0] == images[1] and images[0].width() >= drawing.width()
+        assert images[0] == images[1] and images[0].width() >= 2 * drawing.width()
         SvgFormat.write(str(folder / "a.svg"), drawing)
         texts = set(ElementTree.parse(folder / "a.svg").getroot().itertext())
-        assert {item.card.label for item in drawing.node_items.values()} <= texts
+        assert {item.card.title.lines[0] for item in drawing.node_items.values()} <= texts
         PdfFormat.write(str(folder / "a.pdf"), drawing)
         assert b"/Font" in (folder / "a.pdf").read_bytes()
 

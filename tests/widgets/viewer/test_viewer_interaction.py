@@ -4,7 +4,9 @@ from AnyQt.QtCore import QEvent, QPoint, QPointF, Qt
 from AnyQt.QtGui import QMouseEvent, QWheelEvent
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QApplication
-from viewing import HEART, ViewerTest, heart_model, wide_model
+from viewing import HEART, ViewerTest, heart_model, model_of, wide_model
+
+from orangecontrib.deeprules.logic.formula import And, Or, Range
 
 
 class OpenViewerTest(ViewerTest):
@@ -142,6 +144,28 @@ class TestExplaining(OpenViewerTest):
         assert len(reasons) == 4 and all(
             each.text in text and each.values in text for each in reasons
         )
+
+    def test_folded_nodes_name_what_decided(self):
+        self.give(heart_model(), HEART[:1])
+        self.click_handle("B1.1")
+        self.click_handle("D1")
+        failed, met = (" ".join(self.item(path).card.summary.lines) for path in ("B1.1", "D1"))
+        assert failed.startswith("fails on chest pain") and "major vessels" in failed
+        assert "thal" not in failed and met == "met by ST by exercise > 1.5"
+
+    def test_the_parts_that_do_not_show_name_what_decided(self):
+        parts = [Range("max HR", 200 + number) for number in range(99)]
+        self.give(model_of(HEART.domain, (Or((*parts, Range("age", 60))), 1)), HEART[:1])
+        (rest,) = self.widget.drawing.rest_items.values()
+        assert rest.text.lines[0].endswith(" more; met by age > 60")
+
+    def test_the_branch_that_is_taken_opens_first(self):
+        never = Or(tuple(Range("max HR", 300 + number) for number in range(15)))
+        always = And(tuple(Range(name, -1) for name in ("age", "rest SBP", "cholesterol") * 5))
+        self.give(model_of(HEART.domain, (never, 0), (always, 1)), HEART)
+        assert "B1.1.15" in self.shown() and "B2.1.15" not in self.shown()
+        self.widget.explain(0)
+        assert "B2.1.15" in self.shown() and "B1.1.15" not in self.shown()
 
     def test_picking_a_row_by_number(self):
         form = self.widget.form

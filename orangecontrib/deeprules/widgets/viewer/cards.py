@@ -5,15 +5,16 @@ from abc import ABC, abstractmethod
 from AnyQt.QtCore import QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from ...logic.formula import And, Concept, columns, count_conditions
-from ...logic.text import name_text, probability_text
+from ...logic.formula import And, Concept
+from ...logic.text import probability_text
 from .layout import LEAF_HEIGHT, Pose, Size
-from .lettering import LINE_WIDTH, SMALL, Lettering, letter, letter_list
+from .lettering import SMALL, Lettering, letter
 from .outline import Node
-from .picture import Picture, counted
+from .picture import Picture
 from .shapes import (
     POINT,
     SIGN_RADIUS,
+    deciding_ground,
     draw_handle,
     draw_shape,
     draw_verdict,
@@ -22,13 +23,14 @@ from .shapes import (
     rounded,
     silhouette,
 )
+from .summary import folded_summary, rest_summary
 from .tally import Tally
-from .theme import Hue, Theme
+from .theme import Theme
 
 _PAD = 8
 _VERDICT_WIDTH = 2 * SIGN_RADIUS + 5
-# A folded formula is spelt out if it is as short as this, and takes at most two lines.
-_SPELT_CONDITIONS, _SPELT_LINES = 12, 2
+# Classes as short as "1" or "yes" say nothing without their column's name.
+_CRYPTIC_LENGTH = 3
 
 
 class Deck:
@@ -46,8 +48,9 @@ class Deck:
     def node_size(self, node: Node, pose: Pose) -> Size:
         return self.card(node, pose).size
 
-    def rest_size(self, n_parts: int) -> Size:
-        return Size(rest_text(n_parts).width + 4 * _PAD + SIGN_RADIUS, LEAF_HEIGHT - 4)
+    def rest_size(self, node: Node, n_shown: int) -> Size:
+        text = rest_summary(self.picture, node, n_shown)
+        return Size(text.width + 4 * _PAD + SIGN_RADIUS, max(LEAF_HEIGHT - 4, text.height + 6))
 
     def keyword_size(self, keyword: str) -> Size:
         text = keyword_text(keyword)
@@ -58,8 +61,9 @@ def keyword_text(keyword: str) -> Lettering:
     return letter(keyword, bold=True, line_width=140)
 
 
-def rest_text(n_parts: int) -> Lettering:
-    return letter(f"{n_parts:,} more", SMALL)
+def summary_ink(summary: Lettering, theme: Theme) -> QColor:
+    """Conditions are read as any others are; a mere count stands back."""
+    return theme.text if summary.font.pixelSize() > SMALL else theme.faint_text
 
 
 def _kind(node: Node, pose: Pose) -> type["Card"]:
@@ -100,8 +104,7 @@ class Card(ABC):
         """The fill and border of a leaf, which stands out if it decided the explained row."""
         if not self.decides:
             return self.theme.card, pen(self.theme.line)
-        ink = self.theme.ink(Hue.TRUE if self.is_true else Hue.FALSE)
-        return self.theme.tint(ink), pen(ink, 2)
+        return deciding_ground(bool(self.is_true), self.theme)
 
     def _leaf_size(self, width: float, text: Lettering) -> Size:
         tally_width = self.tally.width and self.tally.width + 1.5 * _PAD
@@ -148,7 +151,7 @@ class OperatorCard(Card):
 
     def _measure(self) -> Size:
         self.title = letter(self.label, bold=True)
-        margin = 9 if isinstance(self.node.formula, And) else 14
+        margin = 9 if isinstance(self.node.formula, And) else 17
         width = max(self.verdict_width + self.title.width, self.tally.width)
         return Size(width + 2 * margin, self.title.height + self.tally.height + 11)
 
@@ -191,28 +194,11 @@ class SummaryCard(Card):
 
     def _measure(self) -> Size:
         self.title = letter(self.label, bold=True, line_width=200)
-        self.summary = self._summary()
+        self.summary = folded_summary(self.picture, self.node)
         self.name_width = self.verdict_width + self.title.width + 2 * POINT + 4
         self.summary_left = self.name_width + _PAD + (2 * SIGN_RADIUS if self.node.children else 0)
         tallest = max(self.title, self.summary, key=lambda text: text.height)
         return self._leaf_size(self.summary_left + self.summary.width, tallest)
-
-    def _summary(self) -> Lettering:
-        node = self.node
-        if isinstance(node.formula, Concept):
-            return letter(
-                f"concept of {counted(count_conditions(node.formula), 'condition')}", SMALL
-            )
-        if node.size <= _SPELT_CONDITIONS:
-            spelt = letter_list([self.picture.outline.line(part.formula) for part in node.children])
-            if len(spelt.lines) <= _SPELT_LINES and spelt.width <= LINE_WIDTH + _PAD:
-                return spelt
-        size = counted(node.size, "condition")
-        names = [name_text(name) for name in columns(node.formula)]
-        named = letter(f"{size} on {', '.join(names[:_SPELT_CONDITIONS])}", SMALL)
-        if len(named.lines) == 1 and len(names) <= _SPELT_CONDITIONS:
-            return named
-        return letter(f"{size} on {counted(len(names), 'column')}", SMALL)
 
     def _name_rect(self, rect: QRectF) -> QRectF:
         return QRectF(rect.left(), rect.top(), self.name_width, rect.height())
@@ -232,9 +218,9 @@ class SummaryCard(Card):
         name = silhouette(self.node.formula, self._name_rect(rect))
         draw_shape(painter, name, self.theme.tint(ink), pen(ink, 2 if self.decides else 1.2))
         self._draw_title(painter, self.title, rect.left() + POINT + 2, middle, ink)
-        is_spelt = self.summary.font.pixelSize() > SMALL
-        colour = self.theme.text if is_spelt else self.theme.faint_text
-        self.summary.draw(painter, rect.left() + self.summary_left, middle, colour)
+        self.summary.draw(
+            painter, rect.left() + self.summary_left, middle, summary_ink(self.summary, self.theme)
+        )
         if handle := self.handle(rect):
             draw_handle(painter, handle, False, ink, self.theme)
         self._draw_leaf_tally(painter, rect)
@@ -243,21 +229,29 @@ class SummaryCard(Card):
 class OutcomeCard(Card):
     """A branch's class and the model's probability for it, over the branch's tally."""
 
-    _STRIPE = 7
+    _STRIPE, _TITLE_WIDTH = 7, 190
 
     def _measure(self) -> Size:
         branch = self.node.section.branch
         assert branch
         self.colour = self.picture.colours[branch.outcome]
-        self.title = letter(self.label, bold=True, line_width=190)
+        self.title = letter(self._heading(), bold=True, line_width=self._TITLE_WIDTH)
         self.probability = letter(probability_text(self.node.section.confidence))
         heading = self.verdict_width + self.title.width + 12 + self.probability.width
         tally_width = self.tally.width and self.tally.width + letter(" rows", SMALL).width
         width = self._STRIPE + max(heading, tally_width) + 2 * _PAD
         return Size(width, self.title.height + self.tally.height + 12)
 
+    def _heading(self) -> str:
+        target = self.picture.model.domain.class_var
+        is_cryptic = all(len(label) <= _CRYPTIC_LENGTH for label in target.values)
+        named = f"{target.name} = {self.label}"
+        fits = len(letter(named, bold=True, line_width=self._TITLE_WIDTH).lines) == 1
+        return named if is_cryptic and fits else self.label
+
     def draw(self, painter: QPainter, rect: QRectF) -> None:
-        ground = self.theme.tint(self.colour), pen(self.colour, 2.5 if self.decides else 1.2)
+        border = pen(self.theme.edge(self.colour), 2.5 if self.decides else 1.2)
+        ground = self.theme.tint(self.colour), border
         draw_shape(
             painter, self.outline(rect), *(self._ground() if self.is_true is False else ground)
         )

@@ -1,7 +1,7 @@
 """Which operators are open: down to a depth, or as many as fit a window."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from .layout import LEAF_GAP, LEAF_HEIGHT, Layout, Opened, Ruler, Size
 from .outline import Node, Outline
@@ -23,9 +23,9 @@ def open_to_depth(outline: Outline, depth: float) -> dict[Node, int]:
 
 
 def open_to_fit(
-    outline: Outline, ruler: Ruler, room: Size, favoured: Collection[Node] = ()
+    outline: Outline, ruler: Ruler, room: Size, favoured: Sequence[Collection[Node]] = ()
 ) -> dict[Node, int]:
-    """Open level after level while the drawing fits, the favoured nodes before all others.
+    """Open level after level while the drawing fits, each favoured group before the later nodes.
 
     If the definitions are too many to fit even when folded, only the branches are fitted.
     """
@@ -50,7 +50,8 @@ def open_to_fit(
     opened: dict[Node, int] = {}
     waiting = [root for root in roots if root.children]
     while waiting:
-        level = [node for node in waiting if node in favoured] or waiting
+        groups = ([node for node in waiting if node in group] for group in favoured)
+        level = next(filter(None, groups), waiting)
         waiting = [node for node in waiting if node not in level]
         for node in level:
             if fits(opened | {node: len(node.children)}):

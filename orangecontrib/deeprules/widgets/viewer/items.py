@@ -7,12 +7,13 @@ from AnyQt.QtGui import QColor, QPainter, QPainterPath
 from AnyQt.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from ...logic.text import label_text
-from .cards import Card, Deck, keyword_text, rest_text
+from .cards import Card, Deck, keyword_text, summary_ink
 from .layout import BRACKET_WIDTH, INDENT, PADDING, Band, Box, Layout, Pose
 from .lettering import SMALL, Lettering, letter
 from .outline import Node
 from .picture import counted
-from .shapes import SIGN_RADIUS, draw_handle, draw_shape, hue_of, pen, rounded
+from .shapes import SIGN_RADIUS, deciding_ground, draw_handle, draw_shape, hue_of, pen, rounded
+from .summary import rest_summary
 from .theme import Hue, mix
 
 # On a screen, text is a smudge below this zoom, and painting it all would stall the window.
@@ -59,18 +60,23 @@ class NodeItem(QGraphicsRectItem):
 class RestItem(QGraphicsRectItem):
     """Stands for the parts that an operator does not show."""
 
-    def __init__(self, deck: Deck, node: Node, n_hidden: int, box: Box) -> None:
+    def __init__(self, deck: Deck, node: Node, n_shown: int, box: Box) -> None:
         super().__init__(to_rect(box))
-        self.node, self._theme, self._text = node, deck.theme, rest_text(n_hidden)
-        self.hides_selected = False
+        self.node, self.text = node, rest_summary(deck.picture, node, n_shown)
+        self._theme, self.hides_selected = deck.theme, False
+        self._ground = deck.theme.band, pen(deck.theme.line, 1, Qt.DashLine)
+        if (trace := deck.picture.trace) and trace.deciding.intersection(node.children[n_shown:]):
+            self._ground = deciding_ground(trace.is_true(node), deck.theme)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        theme, rect = self._theme, self.rect().adjusted(0.5, 0.5, -0.5, -0.5)
-        border = pen(theme.selection if self.hides_selected else theme.line, 1, Qt.DashLine)
-        draw_shape(painter, rounded(rect, 4), theme.band, border)
+        theme, rect = self._theme, self.rect().adjusted(1, 1, -1, -1)
+        fill, border = self._ground
+        if self.hides_selected:
+            border = pen(theme.selection, 1, Qt.DashLine)
+        draw_shape(painter, rounded(rect, 4), fill, border)
         centre = QPointF(rect.left() + 14, rect.center().y())
         draw_handle(painter, centre, False, theme.ink(hue_of(self.node.formula)), theme)
-        self._text.draw(painter, centre.x() + 12, centre.y(), theme.faint_text)
+        self.text.draw(painter, centre.x() + 12, centre.y(), summary_ink(self.text, theme))
 
 
 class BandItem(QGraphicsRectItem):
@@ -87,7 +93,8 @@ class BandItem(QGraphicsRectItem):
                 decides = trace is not None and node in trace.deciding
                 self._connect(node.parent, box, decides)
         for node, box in band.rests.items():
-            self._connect(node, box, False)
+            hidden = node.children[layout.opened[node] :]
+            self._connect(node, box, trace is not None and not trace.deciding.isdisjoint(hidden))
 
     def _connect(self, parent: Node, end: Box, decides: bool) -> None:
         path = self._lines.setdefault((hue_of(parent.formula), decides), QPainterPath())
@@ -158,6 +165,8 @@ def legend(deck: Deck, width: float) -> list[TextItem]:
     if picture.target is not None and picture.data is not None:
         label = label_text(picture.outline.rules.classes[picture.target])
         caption += f"; bars show the share of {label}"
+    if picture.trace:
+        caption += f"; ticks and crosses are for row {picture.trace.row + 1:,}"
     classes, room = picture.outline.rules.classes, width - 2 * PADDING
     items = [
         TextItem(
@@ -167,7 +176,7 @@ def legend(deck: Deck, width: float) -> list[TextItem]:
     for label, colour in zip(classes[:_MOST_CLASSES], picture.colours, strict=False):
         items.append(TextItem(letter(label, line_width=room - 16), theme.text, colour))
     if len(classes) > _MOST_CLASSES:
-        items.append(TextItem(rest_text(len(classes) - _MOST_CLASSES), theme.faint_text))
+        items.append(TextItem(letter(f"{len(classes) - _MOST_CLASSES:,} more"), theme.faint_text))
     items.append(TextItem(letter(caption, SMALL, line_width=room), theme.faint_text))
 
     lines: list[list[TextItem]] = [[]]

@@ -40,7 +40,7 @@ class Ruler(Protocol):
     """The sizes that the layout needs to know."""
 
     def node_size(self, node: Node, pose: Pose) -> Size: ...
-    def rest_size(self, n_parts: int) -> Size: ...
+    def rest_size(self, node: Node, n_shown: int) -> Size: ...
     def keyword_size(self, keyword: str) -> Size: ...
 
 
@@ -157,8 +157,9 @@ class Layout:
                 bottom += GROUP_GAP if apart else LEAF_GAP
             bottom = self._tree(band, child, left, bottom, operator_width)
         last = band.nodes[shown[-1]]
-        if n_hidden := len(node.children) - len(shown):
-            last = band.rests[node] = Box(left, bottom + LEAF_GAP, *self._ruler.rest_size(n_hidden))
+        if len(shown) < len(node.children):
+            size = self._ruler.rest_size(node, len(shown))
+            last = band.rests[node] = Box(left, bottom + LEAF_GAP, *size)
             self.trees_right, bottom = max(self.trees_right, last.right), last.bottom
         if pose is Pose.BESIDE:
             box.top = max(top, (band.nodes[shown[0]].middle + last.middle - box.height) / 2)

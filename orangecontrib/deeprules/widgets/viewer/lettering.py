@@ -1,12 +1,13 @@
-"""Plain text, broken into lines and measured. Nothing here reads markup or cuts text short."""
+"""Plain text, broken into lines and measured. Nothing here reads markup or cuts a name short."""
 
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from AnyQt.QtCore import QPointF
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
 BODY, SMALL = 13, 11
-LINE_WIDTH = 380
+_LINE_WIDTH = 380
 
 
 @cache
@@ -37,22 +38,37 @@ class Lettering:
 
 @lru_cache(4096)
 def letter(
-    text: str, pixels: int = BODY, bold: bool = False, line_width: float = LINE_WIDTH
+    text: str, pixels: int = BODY, bold: bool = False, line_width: float = _LINE_WIDTH
 ) -> Lettering:
     text, font = " ".join(text.splitlines()), _font(pixels, bold)
     whole = Lettering([text], font)
     return whole if whole.width <= line_width else Lettering(_broken(text, font, line_width), font)
 
 
-def letter_list(parts: list[str]) -> Lettering:
-    """Parts with commas between them, broken only there, even if a line is then too long."""
-    font, lines = _font(BODY, False), parts[:1]
-    for part in parts[1:]:
-        if Lettering([joined := f"{lines[-1]},  {part}"], font).width <= LINE_WIDTH:
-            lines[-1] = joined
+def letter_list(
+    parts: Iterable[str], n_parts: int, ending: str, width: float, n_lines: int, start: str = ""
+) -> Lettering | None:
+    """Whole parts between commas: all `n_parts`, or those that fit before `ending`, or None."""
+    font, cut = _font(BODY, False), None
+    lines: list[str] = []
+
+    def extended(part: str) -> list[str] | None:
+        if not lines:
+            options = [[start + part]]
         else:
-            lines[-1:] = f"{lines[-1]},", part
-    return Lettering(lines, font)
+            *above, last = lines
+            options = [[*above, f"{last},  {part}"], [*above, f"{last},", part]]
+        allowed = (each for each in options if len(each) <= n_lines)
+        return next((each for each in allowed if Lettering(each, font).width <= width), None)
+
+    for number, part in enumerate(parts, 1):
+        if (longer := extended(" ".join(part.splitlines()))) is None:
+            break
+        lines = longer
+        if number == n_parts:
+            return Lettering(lines, font)
+        cut = extended(f"… {ending}") or cut
+    return Lettering(cut, font) if cut else None
 
 
 def _broken(text: str, font: QFont, width: float) -> list[str]:

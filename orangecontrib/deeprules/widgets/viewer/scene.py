@@ -68,7 +68,7 @@ class Drawing(QGraphicsScene):
                 for node, box in band.nodes.items()
             }
             rests = {
-                node: RestItem(deck, node, len(node.children) - self.opened[node], box)
+                node: RestItem(deck, node, self.opened[node], box)
                 for node, box in band.rests.items()
             }
             items: list[QGraphicsItem] = [BandItem(deck, layout, band), *nodes.values()]

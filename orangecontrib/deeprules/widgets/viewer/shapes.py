@@ -46,6 +46,12 @@ def pen(colour: QColor, width: float = 1, style: Qt.PenStyle = Qt.SolidLine) -> 
     return QPen(colour, width, style, Qt.RoundCap, Qt.MiterJoin)
 
 
+def deciding_ground(is_true: bool, theme: Theme) -> tuple[QColor, QPen]:
+    """The fill and border of what decided the explained row."""
+    ink = theme.ink(Hue.TRUE if is_true else Hue.FALSE)
+    return theme.tint(ink), pen(ink, 2)
+
+
 def draw_shape(painter: QPainter, path: QPainterPath, fill: QColor, border: QPen) -> None:
     painter.setPen(border)
     painter.setBrush(fill)

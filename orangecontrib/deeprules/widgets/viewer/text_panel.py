@@ -30,7 +30,7 @@ class TextPanel(QTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True)
         font = QFontDatabase.systemFont(QFontDatabase.FixedFont)
-        font.setPointSizeF(self.font().pointSizeF() * 0.95)
+        font.setPointSizeF(self.font().pointSizeF())
         self.setFont(font)
         self._model: DeepRuleClassifier | None = None
         self._document: QTextDocument | None = None
@@ -60,6 +60,8 @@ class TextPanel(QTextEdit):
         space = self.fontMetrics().horizontalAdvance(" ")
         hanging.setLeftMargin(space * min(indent + _HANG, _DEEPEST_HANG))
         hanging.setTextIndent(-hanging.leftMargin())
+        if line.startswith(("ELSE", "WHERE")):
+            hanging.setTopMargin(space)
         cursor.setBlockFormat(hanging)
         plain, bold, written = QTextCharFormat(), QTextCharFormat(), 0
         bold.setFontWeight(QFont.Bold)

@@ -31,12 +31,16 @@ class Theme:
         self.card = mix(self.ground, self.text, 0.11) if self.is_dark else self.ground
         self.track = mix(self.card, self.text, 0.09)
         self.line = mix(self.ground, self.text, 0.27)
-        self.faint_text = mix(self.ground, self.text, 0.66)
+        self.faint_text = mix(self.ground, self.text, 0.78 if self.is_dark else 0.66)
         if self.is_dark and self.selection.lightness() < 150:
             self.selection = mix(self.selection, self.text, 0.35)
 
     def ink(self, hue: Hue) -> QColor:
         return QColor(hue.value[self.is_dark])
+
+    def edge(self, colour: QColor) -> QColor:
+        """A class's colour as a line, which must show even if it is yellow on white."""
+        return mix(colour, self.text, 0.2)
 
     def tint(self, ink: QColor) -> QColor:
         """A card's ground with a touch of `ink`, on which text stays legible."""

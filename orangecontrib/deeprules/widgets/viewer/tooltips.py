@@ -31,12 +31,13 @@ def explanation_html(trace: Trace, theme: Theme) -> str:
     lines = []
     for reason in explanation.reasons:
         word, hue = ("true", Hue.TRUE) if reason.holds else ("false", Hue.FALSE)
+        cell = escape(reason.text)
+        if reason.values != reason.text:
+            faint = theme.faint_text.name()
+            cell += f'<br><span style="color: {faint}">this row: {escape(reason.values)}</span>'
         lines.append(
             f'<tr><td style="color: {theme.ink(hue).name()}"><b>{word}</b></td>'
-            f'<td style="white-space: pre-wrap">{escape(reason.text)}<br>'
-            f'<span style="color: {theme.faint_text.name()}">'
-            f"this row: {escape(reason.values)}</span>"
-            "</td></tr>"
+            f'<td style="white-space: pre-wrap">{cell}</td></tr>'
         )
     heading = f"Row {trace.row + 1:,}: <b>{escape(outcome)}</b>{', because' if lines else ''}"
     html = f'{_paragraph(heading)}<table cellpadding="2">{"".join(lines)}</table>'

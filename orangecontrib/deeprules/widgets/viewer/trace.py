@@ -19,6 +19,7 @@ class Trace:
         self.unreached = set(outline.branches[taken + 1 :])
         #: The explanation's conditions where they matter, the nodes above them, and the outcome.
         self.deciding = self._deciding(outline)
+        self.deciding_in_taken = {node for node in self.deciding if node.section is self.taken}
 
     def is_true(self, node: Node) -> bool:
         if node.is_outcome:

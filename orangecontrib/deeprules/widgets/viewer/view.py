@@ -4,7 +4,15 @@ import math
 
 from AnyQt.QtCore import QEvent, QPoint, QRect, Qt, QTimer
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
+from AnyQt.QtGui import (
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+)
 from AnyQt.QtWidgets import QApplication, QRubberBand, QWidget
 
 from ...logic.formula import Concept
@@ -20,6 +28,7 @@ from .zoom import LEGIBLE, STEP, ZoomView
 #: Depth limits that are not a number of levels.
 AS_FITS, UNLIMITED = 0, -1
 
+_NO_MODEL = "The model from Deep Rules is drawn here."
 _ROOMY = 0.92
 _EXTEND = Qt.ShiftModifier | Qt.ControlModifier
 
@@ -97,7 +106,8 @@ class DrawingView(ZoomView):
         if self.folds is not None:
             return self.folds
         if self.depth_limit == AS_FITS:
-            return open_to_fit(outline, deck, self._room(LEGIBLE), trace.deciding if trace else ())
+            favoured = (trace.deciding_in_taken, trace.deciding) if trace else ()
+            return open_to_fit(outline, deck, self._room(LEGIBLE), favoured)
         is_unlimited = self.depth_limit == UNLIMITED
         return open_to_depth(outline, math.inf if is_unlimited else self.depth_limit)
 
@@ -110,6 +120,13 @@ class DrawingView(ZoomView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._refold_timer.start()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.picture is None:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(self.palette().color(QPalette.Disabled, QPalette.Text))
+                painter.drawText(self.viewport().rect(), Qt.AlignCenter, _NO_MODEL)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

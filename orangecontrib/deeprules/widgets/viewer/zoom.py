@@ -10,6 +10,8 @@ STEP = 1.25
 _LEAST, _MOST = 0.005, 5.0
 # Qt paints no image with a longer side.
 _LARGEST_IMAGE = 32_000
+# Pixels to a unit of the scene: a saved image stays sharp on a slide.
+_IMAGE_DENSITY = 2
 
 
 class ZoomView(QGraphicsView):
@@ -92,6 +94,6 @@ class ImageView(QGraphicsView):
         scene.sceneRectChanged.connect(self._scale_to)
 
     def _scale_to(self, rect: QRectF) -> None:
-        longest = max(rect.width(), rect.height(), 1) * self.devicePixelRatio()
-        zoom = min(1, _LARGEST_IMAGE / longest)
+        density = min(_IMAGE_DENSITY, _LARGEST_IMAGE / max(rect.width(), rect.height(), 1))
+        zoom = density / self.devicePixelRatio()
         self.setTransform(QTransform.fromScale(zoom, zoom))
