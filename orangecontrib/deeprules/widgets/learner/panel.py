@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import (
+    QFrame,
     QHBoxLayout,
     QLabel,
     QPushButton,
@@ -39,6 +40,7 @@ class SearchPanel(QWidget):
         self._run_label = QLabel("Plot for:")
         self.plot = EvolutionPlot()
         self.text = formula_view()
+        self.text.setFrameShape(QFrame.NoFrame)
         self.best = BestFormulas()
         self.tabs = QTabWidget(tabBarAutoHide=True)
         self.tabs.addTab(self.text, "Model")
