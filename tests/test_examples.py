@@ -54,12 +54,12 @@ def test_is_annotated_and_holds_nothing_of_a_machine(name):
     assert len(root.findall("annotations/text")) >= 3
     widgets = {node.get("id"): node.get("name") for node in root.iter("node")}
     for properties in root.iter("properties"):
-        # File has no literal way to name a file.
+        # Orange has no literal way to store a file's name or the matrix's selection.
         if properties.get("format") != "literal":
-            assert widgets[properties.get("node_id")] == "File"
             operations = pickletools.genops(base64.b64decode(properties.text))
             texts = [argument for _, argument, _ in operations if isinstance(argument, str)]
-            assert "sample-datasets" in texts
+            expected = {"File": "sample-datasets", "Confusion Matrix": "selection"}
+            assert expected[widgets[properties.get("node_id")]] in texts
             assert not any("/" in text or "\\" in text for text in texts)
 
 
@@ -92,8 +92,6 @@ def test_explaining_errors(run):
     workflow = run("40-explaining-errors.ows")
     model, test_rows = workflow["Deep Rules"].model, workflow["Test Rows"].data
     assert len(model.instances) + len(test_rows) == 303
-    workflow["Confusion Matrix"].select_wrong()
-    workflow.settle()
     wrong = test_rows.ids[model(test_rows) != test_rows.Y]
-    assert len(wrong) and workflow.messages() == []
+    assert len(wrong) and workflow["Errors"].picture.trace.row == 0
     np.testing.assert_array_equal(workflow["Errors"].data.ids, wrong)
