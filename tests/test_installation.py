@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from AnyQt.QtGui import QIcon
+from AnyQt.QtTest import QTest
 from Orange.canvas.config import Config
 from Orange.data import Table
 from orangecanvas.application import examples
@@ -52,9 +53,13 @@ def test_f1_finds_an_offline_page_with_a_screenshot_for_each_widget():
     manager = HelpManager()
     manager.set_registry(registry())
     for widget in widgets():
-        search = manager.search_async({"id": widget.qualified_name}, timeout=30)
-        url = get_event_loop().run_until_complete(search)
-        path = Path(url.toLocalFile())
+        search = get_event_loop().create_task(
+            manager.search_async({"id": widget.qualified_name}, timeout=30)
+        )
+        # Running the loop to completion would quit the application under the other tests.
+        while not search.done():
+            QTest.qWait(5)
+        path = Path(search.result().toLocalFile())
         page = Page(path)
         assert f"<h1>{widget.name}</h1>" in page.text
         assert "img" in dict(page.references)

@@ -9,6 +9,7 @@ import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtTest import QTest
 from Orange.data import Table
+from Orange.widgets.tests.utils import simulate
 from Orange.widgets.widget import OWWidget
 from orangecanvas.scheme.readwrite import PickleFallback
 from workflows import Workflow, change
@@ -21,6 +22,7 @@ ROUNDS, ACTIONS_PER_ROUND = 30, 10
 FILE, POKER, LEARNER, VIEWER = "File", "Poker Pairs", "Deep Rules", "Deep Rule Viewer"
 SOURCES = (FILE, POKER)
 FILES = ("iris.tab", "heart_disease.tab", "housing.tab", "zoo.tab")
+PRESETS = ("pairs2", "pairs3", "pairs4a")
 # What each control may be set to, so that fits stay short.
 NUMBERS = {
     "simplicity": (1, 9),
@@ -52,6 +54,14 @@ class User:
         name, low, high = self.random.choice([("cards", 2, 3), ("ranks", 1, 5), ("suits", 1, 2)])
         getattr(controls, name).setValue(self.random.randint(low, high))
 
+    def change_the_deal(self):
+        poker = self.workflow[POKER]
+        if self.random.random() < 0.5:
+            simulate.combobox_activate_item(poker.controls.preset, self.random.choice(PRESETS))
+        else:
+            poker.controls.sample_size.setValue(self.random.choice([1, 50, 2000]))
+            poker.controls.sampled.buttons[1].click()
+
     def set_number(self):
         name = self.random.choice(list(NUMBERS))
         getattr(self.workflow[LEARNER].controls, name).setValue(self.random.randint(*NUMBERS[name]))
@@ -77,6 +87,15 @@ class User:
 
     def explain_row(self):
         self.workflow[VIEWER].form.explain.click()
+
+    def change_the_view(self):
+        form = self.workflow[VIEWER].form
+        combo = self.random.choice([form.depth, form.target])
+        if combo.isEnabled():
+            simulate.combobox_activate_index(combo, self.random.randrange(combo.count()))
+
+    def report(self):
+        self.workflow[self.random.choice([POKER, LEARNER, VIEWER])].create_report_html()
 
     def rename(self):
         self.workflow[LEARNER].name_line_edit.setText(f"Model {self.random.randrange(100)}")
@@ -109,6 +128,9 @@ ACTIONS = {
     User.flip_switch: 6,
     User.open_another_file: 3,
     User.deal_other_hands: 3,
+    User.change_the_deal: 2,
+    User.change_the_view: 2,
+    User.report: 1,
     User.connect_data: 4,
     User.disconnect_data: 1,
     User.stop_fit: 1,
@@ -142,6 +164,7 @@ def check_outputs(workflow):
 
 def census():
     """How many are alive of the things that hold much memory."""
+    gc.unfreeze()
     gc.collect()
     kinds = (DeepRuleClassifier, Table, OWWidget, threading.Thread)
     types = Counter(map(type, gc.get_objects()))
@@ -152,9 +175,6 @@ def census():
 
 def test_random_edits_leave_nothing_stale_and_nothing_behind():
     with Workflow() as workflow:
-        # Orange collects garbage after each deleted widget, which is slow on the whole heap.
-        gc.freeze()
-        workflow.callback(gc.unfreeze)
         for name in (*SOURCES, LEARNER, VIEWER, "Data Info"):
             workflow.add(name)
         workflow.link(FILE, "Data", LEARNER, "Data")
@@ -162,6 +182,9 @@ def test_random_edits_leave_nothing_stale_and_nothing_behind():
         workflow.link(VIEWER, "Data", "Data Info", "Data")
         workflow.settle()
         at_start = census()
+        # Orange collects garbage after each deleted widget, which is slow on the whole heap.
+        gc.freeze()
+        workflow.callback(gc.unfreeze)
 
         user = User(workflow, seed=0)
         in_mid_fit = models_checked = 0

@@ -225,6 +225,14 @@ class TestDeepRules(WidgetTest):
         self.send_signal(predictions.Inputs.predictors, self.fit(self.iris), 1)
         assert predictions.predictionsview.model().headerData(0, Qt.Horizontal) == "Deep Rules"
 
+    def test_predictions_names_a_column_that_the_data_lacks(self):
+        model = self.fit(awkward.beside_signal(ContinuousVariable("noise"), awkward.NOISE))
+        predictions = self.create_widget(OWPredictions)
+        others = awkward.table({ContinuousVariable("noise"): awkward.NOISE})
+        self.send_signal(predictions.Inputs.data, others)
+        self.send_signal(predictions.Inputs.predictors, model, 1)
+        assert "'x'" in str(predictions.Error.predictor_failed)
+
     def test_the_viewer_gets_the_rows_and_save_model_does_not(self):
         model = self.fit(self.iris)
         assert model.instances is self.iris

@@ -48,7 +48,9 @@ class HeldSearch:
 class TestFitInBackground(WidgetTest):
     def setUp(self):
         self.search = HeldSearch()
-        self.enterContext(patch.object(DeepRuleLearner, "_search", lambda *a: self.search(*a)))
+        held = patch.object(DeepRuleLearner, "_search", lambda *a: self.search(*a))
+        held.start()
+        self.addCleanup(held.stop)
         self.widget = self.create_widget(OWDeepRules)
         self.sent = []
         send = self.widget._send_model

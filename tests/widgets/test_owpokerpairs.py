@@ -1,8 +1,11 @@
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
+from AnyQt.QtWidgets import QPushButton
 from Orange.widgets.tests.base import WidgetTest
 from Orange.widgets.tests.utils import simulate
+from workflows import change
 
 from orangecontrib.deeprules import poker_pairs
 from orangecontrib.deeprules.widgets import owpokerpairs
@@ -71,6 +74,16 @@ class TestOWPokerPairs(WidgetTest):
         assert self.widget.commit.dirty
         self.widget.commit.now()
         assert len(self.outputs()[0]) == 1_320
+
+    def test_any_change_enables_send(self):
+        self.widget.controls.auto_commit.click()
+        (button,) = self.widget.buttonsArea.findChildren(QPushButton)
+        names = "preset", "cards", "ranks", "suits", "sample_size", "seed"
+        for edit in self.sample, *(partial(change, self.widget, name) for name in names):
+            assert not button.isEnabled()
+            edit()
+            assert button.isEnabled()
+            button.click()
 
     def test_an_impossible_deck_gets_a_message_and_no_output(self):
         self.enter(ranks=1)
