@@ -12,8 +12,8 @@ import sys
 import venv
 from pathlib import Path
 
-if sys.version_info < (3, 11):  # noqa: UP036
-    sys.exit("Orange3-DeepRules needs Python 3.11 or later.")
+if sys.version_info < (3, 10):  # noqa: UP036
+    sys.exit("Orange3-DeepRules needs Python 3.10 or later.")
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"

@@ -30,8 +30,8 @@ setup(
         f"{PACKAGE}.help": ["*.html", "*.css", "*.png"],
         f"{PACKAGE}.tutorials": ["*.ows"],
     },
-    python_requires=">=3.11",
-    install_requires=["orange3>=3.40", "numpy", "anyqt", "numba>=0.60"],
+    python_requires=">=3.10",
+    install_requires=["orange3>=3.38", "numpy", "anyqt", "numba>=0.60"],
     extras_require={
         "pyqt6": ["PyQt6", "PyQt6-WebEngine"],
         # Orange's canvas crashes at start on PyQt5 5.15.13.
