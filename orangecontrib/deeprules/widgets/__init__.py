@@ -6,7 +6,10 @@ _FOLDER = Path(__file__).parent
 
 
 def icon_path(name: str) -> str:
-    """The path of an icon, relative to this package as Orange wants it."""
+    """The path of an icon, relative to this package as Orange wants it.
+
+    Orange inverts an icon for dark palettes if its name ends in "-symbolic".
+    """
     # An editable install runs from the checkout, where the icons are at the top.
     folder = "icons" if (_FOLDER / "icons").is_dir() else "../../../icons"
     return f"{folder}/{name}.svg"

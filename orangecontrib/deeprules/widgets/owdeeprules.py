@@ -26,7 +26,7 @@ _DEFAULTS = ClassicDeepRuleLearner().params | DeepRuleLearner().params
 class OWDeepRules(OWBaseLearner, ConcurrentWidgetMixin):
     name = "Deep Rules"
     description = "Learn a short formula of nested ANDs and ORs."
-    icon = icon_path("DeepRules")
+    icon = icon_path("DeepRules-symbolic")
     priority = 10
     keywords = "deep rules, rule induction, formula, logic, genetic, interpretable, cn2, ripper"
 

@@ -30,7 +30,7 @@ from .viewer.view import AS_FITS
 class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
     name = "Deep Rule Viewer"
     description = "Read a model's formulas as a tree, check them against rows, and export them."
-    icon = icon_path("DeepRuleViewer")
+    icon = icon_path("DeepRuleViewer-symbolic")
     priority = 20
     keywords = "deep rule viewer, formula, tree, explain, export, sql"
 

@@ -41,7 +41,7 @@ def _deal(preset: str, deck: Deck, sample: int | None, seed: int, state: TaskSta
 class OWPokerPairs(OWWidget, ConcurrentWidgetMixin):
     name = "Poker Pairs"
     description = "Deal hands of cards, classed by whether two cards share a rank."
-    icon = icon_path("PokerPairs")
+    icon = icon_path("PokerPairs-symbolic")
     priority = 30
     keywords = "poker pairs, cards, generate, synthetic, benchmark"
 
