@@ -36,6 +36,12 @@ class Release:
     def pip(self, *arguments: str | Path) -> None:
         self.run(self.python, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments)
 
+    def uninstall(self) -> None:
+        """pip leaves Numba's cache behind, whose folder would hide an editable install."""
+        self.pip("uninstall", "--yes", NAME)
+        for folder in self.environment.glob("lib/*/site-packages/orangecontrib/deeprules"):
+            shutil.rmtree(folder)
+
     def build(self) -> tuple[Path, Path]:
         """The wheel and the sdist. This also leaves the dependencies installed."""
         self.pip("install", "build")
@@ -43,7 +49,7 @@ class Release:
         (wheel,), (sdist,) = (self.scratch.glob(f"dist/*.{kind}") for kind in ("whl", "tar.gz"))
         self.pip("uninstall", "--yes", NAME, OTHER_ADD_ON)
         self.pip("install", f"{wheel}[pyqt6,test]")
-        self.pip("uninstall", "--yes", NAME)
+        self.uninstall()
         return wheel, sdist
 
     def check(self, title: str, home: Path, widget: str = "File", **variables: str) -> None:
@@ -60,7 +66,7 @@ class Release:
     def check_install(self, title: str, *source: str | Path, widget: str = "File") -> None:
         self.pip("install", "--no-deps", *source)
         self.check(title, self.clone if "--editable" in source else self.environment, widget)
-        self.pip("uninstall", "--yes", NAME)
+        self.uninstall()
 
     def check_read_only(self, wheel: Path) -> None:
         """Numba can write its cache neither beside the code nor in the user's cache folder."""
