@@ -11,6 +11,7 @@ from Orange.data import Table
 from orangecontrib.deeprules import ClassicDeepRuleLearner, poker_pairs, poker_preset
 from orangecontrib.deeprules.logic.evaluate import Truth
 from orangecontrib.deeprules.logic.formula import count_conditions
+from orangecontrib.deeprules.search import reporting
 from orangecontrib.deeprules.search.classic import coverage, covering
 from orangecontrib.deeprules.search.classic.metrics import METRICS
 
@@ -133,7 +134,7 @@ def test_a_long_count_is_reported_in_pieces_and_gives_the_same_model(monkeypatch
         model = ClassicDeepRuleLearner(generations=1, coverage=way)(HEART, report=reports.append)
         return model.rules, len(reports)
 
-    monkeypatch.setattr(covering, "POLL_SECONDS", 0)
+    monkeypatch.setattr(reporting, "POLL_SECONDS", 0)
     rules, n_reports = fit()
     monkeypatch.setattr(coverage, "_WORK_PER_CALL", 0)
     monkeypatch.setattr(covering, "_ROWS_PER_BLOCK", 7)

@@ -60,8 +60,8 @@ class DeepRuleLearner(FormulaLearner):
     def fitted_parameters(self) -> list:
         return [
             self.FittedParameter("simplicity", "Simplicity", int, 1, 9),
-            self.FittedParameter("max_conditions", "Most conditions", int, 1, None),
-            self.FittedParameter("max_depth", "Greatest depth", int, 0, None),
+            self.FittedParameter("max_conditions", "Most conditions", int, 1, 50),
+            self.FittedParameter("max_depth", "Greatest depth", int, 0, 6),
             self.FittedParameter("effort", "Effort", int, 1, 5),
         ]
 

@@ -24,12 +24,16 @@ MIN_SAVING = 2
 
 
 def name_concepts(
-    formulas: tuple[Formula, ...], taken: Collection[str] = (), max_depth: float = float("inf")
+    formulas: tuple[Formula, ...],
+    taken: Collection[str] = (),
+    max_depth: float = float("inf"),
+    poll: Callable[[], None] = lambda: None,
 ) -> tuple[Formula, ...]:
-    """Define each repeated subformula, and group of siblings, once as C1, C2, … (unless `taken`)."""
+    """Define each repeated subformula or group of siblings once, as C1, C2, … unless `taken`."""
     formulas = _unify(formulas)
     rejected: set[frozenset[Formula]] = set()
     while group := _best_group(formulas, rejected):
+        poll()
         nested = _nest(formulas, group)
         rejected.add(frozenset(parts(group)))
         if depth(*nested) <= max_depth:

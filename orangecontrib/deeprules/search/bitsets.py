@@ -25,13 +25,17 @@ def weight_levels(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 class RowLayout:
-    """Gives each row a bit, so that all rows in a 64-bit word share their class and weight."""
+    """Gives each row a bit, so that all rows in a 64-bit word share their class and weight.
 
-    def __init__(self, y: np.ndarray, weights: np.ndarray) -> None:
+    Empty words at the end bring their number to a `multiple`.
+    """
+
+    def __init__(self, y: np.ndarray, weights: np.ndarray, multiple: int = 1) -> None:
         levels, level_weights = weight_levels(weights)
         groups = y * len(level_weights) + levels
         sizes = np.bincount(groups)
         words = -(-sizes // WORD)
+        words[-1] += -words.sum() % multiple
         padding = words * WORD - sizes
         order = np.argsort(groups.astype(np.min_scalar_type(len(sizes))), kind="stable")
         word_groups = np.repeat(np.arange(len(sizes)), words)

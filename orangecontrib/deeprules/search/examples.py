@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..logic.evaluate import Truth
-from ..logic.formula import ALWAYS, Formula
 from ..logic.frame import Frame
-from ..logic.rules import Branch, route
+
+MAX_CLASSES = 1_000
 
 
 class Examples(NamedTuple):
@@ -23,22 +22,15 @@ class Examples(NamedTuple):
     def class_weights(self) -> np.ndarray:
         return np.bincount(self.y, self.weights, len(self.classes))
 
+    def classes_with_rows(self) -> list[int]:
+        """Their numbers. More than `MAX_CLASSES` are refused."""
+        present = np.flatnonzero(self.class_weights()).tolist()
+        if len(present) > MAX_CLASSES:
+            raise ValueError(
+                f"The target has {len(present):,} classes, and the limit is {MAX_CLASSES:,}. "
+                "Is it an identifier?"
+            )
+        return present
+
     def take(self, rows: np.ndarray) -> "Examples":
         return Examples(self.frame.take(rows), self.classes, self.y[rows], self.weights[rows])
-
-
-def majority_branches(
-    formulas: tuple[Formula, ...], examples: Examples, truth: Truth
-) -> tuple[Branch, ...]:
-    """A branch for each formula and a default one, each naming its rows' majority class."""
-    n_classes = len(examples.classes)
-    cells = route(formulas, truth) * n_classes + examples.y
-    counts = np.bincount(cells, examples.weights, (len(formulas) + 1) * n_classes)
-    counts = counts.reshape(-1, n_classes)
-    # One imagined row, split as all rows are, smooths the shares and breaks ties.
-    counts += counts.sum(axis=0) / counts.sum()
-    shares = counts / counts.sum(axis=1, keepdims=True)
-    return tuple(
-        Branch(formula, int(row.argmax()), tuple(row.tolist()))
-        for formula, row in zip((*formulas, ALWAYS), shares, strict=True)
-    )

@@ -1,11 +1,21 @@
 """Thresholds that people can read."""
 
-import math
 import sys
+
+import numpy as np
 
 # A day, an hour, a minute and a second.
 _TIME_STEPS = (86400, 3600, 60, 1)
 _LARGEST = sys.float_info.max
+
+
+def gaps_of(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The order of the known values, those values in order, and the positions before a rise."""
+    order = values.argsort()
+    ordered = values[order]
+    n_known = ordered.searchsorted(np.nan)
+    ordered = ordered[:n_known]
+    return order[:n_known], ordered, (ordered[1:] > ordered[:-1]).nonzero()[0]
 
 
 def short_threshold(below: float, above: float, is_time: bool = False) -> float:

@@ -1,7 +1,5 @@
 """A decision list from the published method: one evolution for each class but the last."""
 
-import time
-
 import numpy as np
 
 from ...logic.evaluate import Truth
@@ -11,39 +9,18 @@ from ...logic.history import Generation, Progress, Ranked, Report
 from ...logic.rules import Branch, DecisionList, keep_first
 from ..bitsets import WEIGHT_UNIT
 from ..examples import Examples
-from ..jit import COMPILING, POLL_SECONDS, ensure_compiled
+from ..jit import COMPILING, ensure_compiled
+from ..reporting import Reporter
 from .coverage import Coverage, Poll, Task
 from .evolution import Evolution
 from .nlists import NListCoverage
 from .packed import BitsetCoverage
 from .selectors import Selector, find_selectors
-from .settings import MAX_CLASSES, MAX_EXHAUSTIVE_SELECTORS, MAX_SELECTORS, Settings
+from .settings import MAX_EXHAUSTIVE_SELECTORS, MAX_SELECTORS, Settings
 
 _COVERAGES: dict[str, type[Coverage]] = {"bitset": BitsetCoverage, "nlist": NListCoverage}
 _RECORDED = 10
 _ROWS_PER_BLOCK = 65_536
-
-
-class _Reporter:
-    """Reports each generation, and in between often enough for a prompt cancellation."""
-
-    def __init__(self, report: Report, n_populations: int) -> None:
-        self._report = report
-        self._n_populations = max(n_populations, 1)
-        self._ended = 0
-        self._due = 0.0
-
-    def poll(self) -> None:
-        if time.monotonic() >= self._due:
-            self._send(None)
-
-    def record(self, generation: Generation) -> None:
-        self._ended += 1
-        self._send(generation)
-
-    def _send(self, generation: Generation | None) -> None:
-        self._report(Progress(self._ended / self._n_populations, "", generation))
-        self._due = time.monotonic() + POLL_SECONDS
 
 
 def learn(
@@ -55,7 +32,7 @@ def learn(
         warm_up = _COVERAGES[settings.coverage].warm_up
         ensure_compiled(warm_up, lambda: report(Progress(0.0, COMPILING)))
     random = np.random.default_rng(settings.random_state)
-    reporter = _Reporter(report, len(described) * (settings.generations + 1))
+    reporter = Reporter(report, len(described) * (settings.generations + 1))
     prior = examples.class_weights() / examples.weights.sum()
     branches = []
     left, covered = examples, np.zeros(len(examples.y), bool)
@@ -76,12 +53,7 @@ def learn(
 def _class_order(examples: Examples, target: int | None) -> list[int]:
     """The classes with rows: the target, or the second of two, and then the rarest first."""
     weights = examples.class_weights()
-    present = np.flatnonzero(weights).tolist()
-    if len(present) > MAX_CLASSES:
-        raise ValueError(
-            f"The target has {len(present):,} classes, and the published method's limit is "
-            f"{MAX_CLASSES:,}. Is it an identifier?"
-        )
+    present = examples.classes_with_rows()
     if target is None and len(weights) == 2:
         target = 1
     return sorted(present, key=lambda outcome: (outcome != target, weights[outcome]))
@@ -92,7 +64,7 @@ def _describe(
     outcome: int,
     settings: Settings,
     random: np.random.Generator,
-    reporter: _Reporter,
+    reporter: Reporter,
 ) -> Formula | None:
     """The last generation's fittest formula, unless it tells nothing of the class."""
     is_positive = examples.y == outcome

@@ -12,7 +12,6 @@ RANGES = {
     "exhaustive_generations": (0, 1_000),
 }
 
-MAX_CLASSES = 1_000
 MAX_SELECTORS = 200_000
 #: The selectors that an exhaustive generation crosses: 200 million pairs.
 MAX_EXHAUSTIVE_SELECTORS = 20_000

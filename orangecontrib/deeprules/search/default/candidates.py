@@ -1,153 +1,160 @@
 """The conditions that a search may use, as bitsets."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from ...logic.formula import Formula, Missing, OneOf, Range, SameLabel
 from ...logic.frame import Attribute
-from ..bitsets import RowLayout
-from ..examples import Examples
 from ..thresholds import short_threshold
-from .kernels.binning import mark_bins
-from .screening import (
-    choose_cuts,
-    column_pairs,
-    most_telling,
-    telling_columns,
-)
+from .kernels.arrays import FORBIDDEN, TILE, to_tiles
+from .kernels.lanes import aligned_words
+from .kernels.tables import mark_bins
+from .screening import CutChooser, column_pairs, telling_columns, telling_labels
 from .settings import Settings
+from .training import Training
 
-MAX_LABELS = 256
+# A column gets its share of a table's candidates, within bounds: (table, fewest, most).
+_CUTS = (8_000, 4, 48)
+_LABELS = (32_000, 16, 512)
+
+# Prices, relative to a plain condition's. `≠` costs just enough more to lose a tie.
+_NEGATION = 1.002
+_PAIR = 1.11
 _NO_CUTS = np.empty(0)
 
 
-class Cut(NamedTuple):
-    """A threshold between two values. Only the few that a model uses are ever rounded."""
+class Wording(NamedTuple):
+    """How to say the conditions of a family, by their position in it."""
 
-    column: str
-    below: float
-    above: float
-    upwards: bool
+    formula: Callable[[int], Formula]
+    price: float = 1.0
 
 
-Meaning = Formula | Cut | None
-
-
-class Block(NamedTuple):
-    """Conditions of one family: their bits, and what each and its complement say, if anything."""
+class Family(NamedTuple):
+    """Like conditions. Where the language cannot say their complements, `complement` is None."""
 
     bits: np.ndarray
-    meanings: list[Meaning]
-    complements: list[Meaning]
+    condition: Wording
+    complement: Wording | None
 
 
 class Candidates:
     """All conditions on one table. Literal 2i is condition i, and 2i + 1 its complement."""
 
-    def __init__(
-        self, examples: Examples, settings: Settings, rng: np.random.Generator, poll: Callable[[], None]
-    ) -> None:
-        self.examples, self.settings = examples, settings
-        self.layout = RowLayout(examples.y, examples.weights)
-        self.all_rows = self.layout.pack(np.ones(len(examples.y), bool))
-        self.exhaustive: set[str] = set()
-        n = len(examples.y)
-        self.sample = slice(None) if n <= 20000 else np.sort(rng.choice(n, 20000, replace=False))
-        self.balance = (examples.weights / np.sqrt(examples.class_weights()[examples.y]))[self.sample]
-        self._labels: dict[str, np.ndarray] = {}
-        attributes = telling_columns(examples)
-        self.n_cuts = int(np.clip(8000 // max(len(attributes), 1), 4, settings.cuts))
+    def __init__(self, training: Training, settings: Settings, poll: Callable[[], None]) -> None:
+        self.training, self._negation = training, settings.negation
+        #: The numeric columns that have a cut in every gap between their values.
+        self.fully_cut: set[str] = set()
         self.has_thresholds = False
-        blocks = []
+        self._cut_chooser = CutChooser(training.examples)
+        self._label_bins: dict[str, np.ndarray] = {}
+
+        self._families: list[Family] = []
+        attributes = telling_columns(training.examples)
         for attribute in attributes:
             poll()
-            blocks.extend(self._column_blocks(attribute))
-        n_single = sum(len(block.bits) for block in blocks)
+            self._families += self._column_families(attribute, len(attributes))
+        #: The literals on single columns that the language can say.
+        self.n_literals = sum(len(f.bits) * (1 + bool(f.complement)) for f in self._families)
         if settings.compare_columns:
-            blocks.extend(self._pair_blocks(poll))
-        self.meanings: list[Meaning] = [
-            meaning
-            for block in blocks
-            for both in zip(block.meanings, block.complements, strict=True)
-            for meaning in both
-        ]
-        nothing = np.empty((0, self.layout.n_words), np.int64)
-        self.bits = np.concatenate([nothing, *(block.bits for block in blocks)])
-        self.by_word = np.ascontiguousarray(self.bits.T)
-        self.is_expressible = np.array([m is not None for m in self.meanings], bool).reshape(-1, 2).T
-        self.is_negative = np.array([getattr(m, "negated", False) for m in self.meanings], bool).reshape(-1, 2).T
-        self.is_pair = np.arange(len(self.bits)) >= n_single
-        self.n_literals = int(self.is_expressible[:, :n_single].sum())
+            for pair in column_pairs(training, self._label_bins, poll):
+                self._families += self._pair_families(*pair)
+
+        self._starts = [0, *accumulate(len(family.bits) for family in self._families)]
+        self.bits = aligned_words(self._starts[-1], training.layout.n_words)
+        #: [negated, condition], relative to a plain condition's.
+        self.prices = np.full((2, -(-len(self.bits) // TILE) * TILE), FORBIDDEN)
+        for start, (bits, condition, complement) in zip(self._starts, self._families, strict=False):
+            self.bits[start : start + len(bits)] = bits
+            self.prices[0, start : start + len(bits)] = condition.price
+            if complement:
+                self.prices[1, start : start + len(bits)] = complement.price
+        self._wordings = [(family.condition, family.complement) for family in self._families]
+        del self._families, self._label_bins
+        self.tiles = to_tiles(self.bits)
 
     def formula(self, literal: int) -> Formula:
-        meaning = self.meanings[literal]
-        assert meaning is not None
-        if not isinstance(meaning, Cut):
-            return meaning
-        is_time = self.examples.frame.attribute(meaning.column).is_time
-        threshold = short_threshold(meaning.below, meaning.above, is_time)
-        bounds = (threshold, None) if meaning.upwards else (None, threshold)
-        return Range(meaning.column, *bounds, is_time)
+        family = bisect_right(self._starts, literal >> 1) - 1
+        wording = self._wordings[family][literal & 1]
+        assert wording is not None
+        return wording.formula((literal >> 1) - self._starts[family])
+
+    def _column_families(self, attribute: Attribute, n_columns: int) -> Iterator[Family]:
+        name = attribute.name
+        values = np.array(self.training.examples.frame.column(name), float)
+        table, fewest, most = _CUTS if attribute.labels is None else _LABELS
+        limit = min(max(table // n_columns, fewest), most)
+        if attribute.labels is None:
+            family, missing = self._thresholds(attribute, values, limit)
+        else:
+            family, missing = self._equalities(name, attribute.labels, values, limit)
+        yield from self._split(family, missing)
+        if missing.any() and (missing != self.training.all_rows).any():
+            is_missing, is_known = Missing(name), Missing(name, True)
+            wordings = Wording(lambda _: is_missing), Wording(lambda _: is_known, _NEGATION)
+            yield Family(missing[None], *wordings)
 
     def _bins(self, values: np.ndarray, cuts: np.ndarray, n_bins: int) -> np.ndarray:
-        bins = np.zeros((n_bins + 1, self.layout.n_words), np.int64)
-        mark_bins(values, cuts, self.layout.position, bins)
+        """The rows in each bin, and then those with a missing value."""
+        layout = self.training.layout
+        bins = np.zeros((n_bins + 1, layout.n_words), np.int64)
+        mark_bins(values, cuts, layout.position, bins)
         return bins
 
-    def _column_blocks(self, attribute: Attribute) -> Iterator[Block]:
-        name = attribute.name
-        values = np.array(self.examples.frame.column(name), float)
-        if attribute.labels is None:
-            below, above, complete = choose_cuts(values[self.sample], self.balance, self.n_cuts)
-            if complete and isinstance(self.sample, slice):
-                self.exhaustive.add(name)
-            bins = self._bins(values, below if len(below) else np.array([np.inf]), len(below) + 1)
-            bits = np.bitwise_or.accumulate(bins[:-2])
-            gaps = list(zip(below.tolist(), above.tolist(), strict=True))
-            meanings: list[Meaning] = [Cut(name, *gap, False) for gap in gaps]
-            opposites: list[Meaning] = [Cut(name, *gap, True) for gap in gaps]
-            self.has_thresholds |= len(gaps) > 1
+    def _thresholds(
+        self, attribute: Attribute, values: np.ndarray, limit: int
+    ) -> tuple[Family, np.ndarray]:
+        name, _, is_time = attribute
+        below, above, is_complete = self._cut_chooser.choose(values, limit)
+        if is_complete:
+            self.fully_cut.add(name)
+        self.has_thresholds |= len(below) > 1
+        bins = self._bins(values, below if len(below) else np.array([np.inf]), len(below) + 1)
+
+        def cut(index: int) -> float:
+            return short_threshold(below[index], above[index], is_time)
+
+        at_most = Wording(lambda index: Range(name, None, cut(index), is_time))
+        over = Wording(lambda index: Range(name, cut(index), None, is_time))
+        return Family(np.bitwise_or.accumulate(bins[:-2]), at_most, over), bins[-1]
+
+    def _equalities(
+        self, name: str, labels: tuple[str, ...], values: np.ndarray, limit: int
+    ) -> tuple[Family, np.ndarray]:
+        is_whole = len(labels) <= limit
+        if not is_whole:
+            codes, values = telling_labels(values, len(labels), self.training.examples, limit)
+            labels = tuple(labels[code] for code in codes)
+        # Labels that were left out share one more bin.
+        bins = self._bins(values, _NO_CUTS, len(labels) + 1)
+        is_used = bins[:-1].any(axis=1)
+        used = np.flatnonzero(is_used[:-1]).tolist()
+        if is_whole and len(used) > 1:
+            self._label_bins[name] = bins
+
+        def equals(index: int, negated: bool = False) -> Formula:
+            return OneOf(name, (labels[used[index]],), negated)
+
+        if len(used) <= 2 and not is_used[-1]:  # With two labels, `= b` reads better than `≠ a`.
+            other = Wording(lambda index: equals(index + 1))
+            return Family(bins[used[:-1]], Wording(equals), other), bins[-1]
+        differs = Wording(lambda index: equals(index, True), _NEGATION)
+        return Family(bins[used], Wording(equals), differs if self._negation else None), bins[-1]
+
+    def _pair_families(self, left: str, right: str, equal: np.ndarray) -> Iterator[Family]:
+        same = Wording(lambda _: SameLabel(left, right), _PAIR)
+        different = Wording(lambda _: SameLabel(left, right, True), _PAIR * _NEGATION)
+        family = Family(equal[None], same, different if self._negation else None)
+        return self._split(family, self._label_bins[left][-1] | self._label_bins[right][-1])
+
+    def _split(self, family: Family, missing: np.ndarray) -> Iterator[Family]:
+        """Where values are missing, an opposite condition is no complement, and needs its bits."""
+        if family.complement is None or not missing.any():
+            yield family
         else:
-            bins = self._bins(values, _NO_CUTS, len(attribute.labels))
-            codes = np.flatnonzero(bins[:-1].any(axis=1))
-            redundant = len(codes) <= 2
-            if len(codes) > 1 and len(attribute.labels) <= MAX_LABELS:
-                self._labels[name] = bins
-            if len(codes) > MAX_LABELS:
-                codes = codes[most_telling(bins[codes], self.layout, self.all_rows, MAX_LABELS)]
-            labels = [attribute.labels[code] for code in codes]
-            if redundant:  # With two labels, `= b` reads better than `≠ a`.
-                bits = bins[codes[:-1]]
-                meanings = [OneOf(name, (label,)) for label in labels[:-1]]
-                opposites = [OneOf(name, (label,)) for label in labels[1:]]
-            else:
-                bits = bins[codes]
-                meanings = [OneOf(name, (label,)) for label in labels]
-                opposites = [OneOf(name, (label,), True) for label in labels]
-                if not self.settings.negation:
-                    opposites = [None] * len(labels)
-        missing = bins[-1]
-        yield from self._with_opposites(bits, meanings, opposites, missing)
-        if missing.any() and (missing != self.all_rows).any():
-            yield Block(bins[-1:], [Missing(name)], [Missing(name, True)])
-
-    def _with_opposites(
-        self, bits: np.ndarray, meanings: list[Meaning], opposites: list[Meaning], missing: np.ndarray
-    ) -> Iterator[Block]:
-        """An opposite is its condition's complement only where no value is missing."""
-        if not missing.any():
-            yield Block(bits, meanings, opposites)
-            return
-        nothing: list[Meaning] = [None] * len(bits)
-        yield Block(bits, meanings, nothing)
-        if any(opposites):
-            yield Block(self.all_rows & ~(bits | missing), opposites, nothing)
-
-    def _pair_blocks(self, poll) -> Iterator[Block]:
-        frame = self.examples.frame
-        for left, right, equal in column_pairs(frame, self._labels, self.layout, self.all_rows, poll):
-            missing = self._labels[left][-1] | self._labels[right][-1]
-            opposite = SameLabel(left, right, True) if self.settings.negation else None
-            yield from self._with_opposites(equal[None], [SameLabel(left, right)], [opposite], missing)
+            yield Family(family.bits, family.condition, None)
+            yield Family(self.training.all_rows & ~(family.bits | missing), family.complement, None)

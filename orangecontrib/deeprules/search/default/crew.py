@@ -2,22 +2,20 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 
 from ..jit import await_result
-from .kernels.arrays import WORK, Workspace, new_workspace
+from .kernels.arrays import MAX_VOTERS, WORK, Workspace, new_workspace
 from .kernels.breeding import IMPROVE, breed
-from .task import Task
+from .training import Task
 
 _MAX_THREADS = 8
 #: Quicker jobs than this are not worth waking a thread for.
 _SHARING_SECONDS = 6e-5
-#: Room for a formula to double, and for what one step adds.
-_SLACK = 80
 
 
 class Job(NamedTuple):
@@ -41,14 +39,31 @@ class Individual(NamedTuple):
     tree: np.ndarray
 
 
-class Crew:
-    """One fit's threads and their memory. A job's result does not depend on who runs it."""
+def run(task: Task, job: Job, work: Workspace, poll: Callable[[], None]) -> Individual:
+    """Do a job. Afterwards `work.sets` are those of the individual's nodes."""
+    operation, tree, donor, seed = job
+    spent, finished = 0, False
+    while not finished:
+        poll()
+        n_nodes, errors, price, covered, size, depth, finished = breed(
+            *task, work, tree, tree if donor is None else donor, operation, seed
+        )
+        tree = work.tree[:n_nodes].copy()
+        spent += work.state.item(WORK)
+        operation = min(operation, IMPROVE)
+    return Individual(errors + price, errors, price, covered, size, depth, spent, tree)
 
-    def __init__(self, poll: Callable[[], None]) -> None:
+
+class Crew:
+    """Threads and their memory, for tasks on one table. No result depends on who ran the job."""
+
+    def __init__(self, max_size: int, poll: Callable[[], None]) -> None:
+        # A tree has fewer gates than conditions, and may double before it is pruned.
+        self._n_nodes = 4 * max_size + 2 * MAX_VOTERS
         self._poll = poll
         self._n_threads = min(numba.config.NUMBA_NUM_THREADS, _MAX_THREADS)  # type: ignore[attr-defined]
         self._pool = ThreadPoolExecutor(self._n_threads, "deeprules-search")
-        self._workspaces: dict[tuple[int, int], Workspace] = {}
+        self._workspaces: dict[int, Workspace] = {}
         self._stopped = False
         self._job_seconds = 0.0
 
@@ -59,31 +74,12 @@ class Crew:
         self._stopped = True
         self._pool.shutdown()
 
-    def workspace(self, task: Task, thread: int = 0) -> Workspace:
-        """A thread's memory. Thread 0's holds the sets of the tree that `run` last returned."""
-        n_conditions, n_words = task.rows.by_condition.shape
-        n_nodes = 4 * task.rules.max_size + _SLACK
-        work = self._workspaces.get((thread, n_words))
-        if work is None or len(work.tree) < n_nodes or len(work.counts) != n_conditions:
-            work = new_workspace(n_nodes, n_words, n_conditions, work)
-            self._workspaces[thread, n_words] = work
-        return work
-
     def run(self, task: Task, job: Job, thread: int = 0) -> Individual:
-        work = self.workspace(task, thread)
-        operation, tree, donor, seed = job
-        spent = 0
-        while True:
-            if thread == 0:
-                self._poll()
-            n_nodes, errors, price, covered, size, depth, finished = breed(
-                *task, work, tree, tree if donor is None else donor, operation, seed
-            )
-            tree = work.tree[:n_nodes].copy()
-            spent += int(work.state[WORK])
-            if finished or self._stopped:
-                return Individual(errors + price, errors, price, covered, size, depth, spent, tree)
-            operation = min(operation, IMPROVE)
+        """Thread 0 is the caller's."""
+        if thread not in self._workspaces:
+            shape = self._n_nodes, len(task.rows.present), task.prices.shape[-1]
+            self._workspaces[thread] = new_workspace(*shape)
+        return run(task, job, self._workspaces[thread], self._obey_stop if thread else self._poll)
 
     def run_all(self, tasks: Sequence[Task], jobs: Sequence[Job]) -> list[Individual]:
         """Run each job on its task."""
@@ -92,9 +88,8 @@ class Crew:
         def take(waiting: Iterator[int], thread: int) -> int:
             taken = 0
             for index in waiting:
-                if not self._stopped:
-                    results[index] = self.run(tasks[index], jobs[index], thread)
-                    taken += 1
+                results[index] = self.run(tasks[index], jobs[index], thread)
+                taken += 1
             return taken
 
         waiting = iter(range(len(jobs)))
@@ -107,3 +102,7 @@ class Crew:
             if not future.cancel():
                 await_result(future, self._poll)
         return [results[index] for index in range(len(jobs))]
+
+    def _obey_stop(self) -> None:
+        if self._stopped:
+            raise CancelledError

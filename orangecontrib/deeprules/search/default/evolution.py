@@ -6,11 +6,21 @@ import numpy as np
 
 from .crew import Crew, Individual, Job
 from .genome import constant
-from .kernels.breeding import CROSS, DROP, IMPROVE, SPROUT, VOTE, RELAX
+from .kernels.breeding import CROSS, DROP, IMPROVE, SPROUT, VOTE
+from .pricing import Pricing, Tariff
 from .settings import Settings
-from .task import Task
 
+_SIZE = 4
+_CHILDREN = 8
 _IMMIGRATE = -1
+_OPS = (3, 3, 2, 2, 1)
+_MAX_GENERATIONS = 200
+#: Children without progress that end an evolution, and that many per condition if that is more.
+_PATIENCE, _PATIENCE_PER_CONDITION = 24, 0.6
+_CLEAN = 2e8
+_CLEAN_TOTAL = 1e12
+_NEAR = 1.0
+_SQUARE = 1.0
 
 
 class Population:
@@ -19,80 +29,96 @@ class Population:
     def __init__(
         self,
         crew: Crew,
-        task: Task,
+        pricing: Pricing,
         settings: Settings,
         rng: np.random.Generator,
         two_sided: bool,
         on_generation: Callable[[Individual], None],
     ) -> None:
-        self.crew, self.task, self.settings, self.rng = crew, task, settings, rng
-        self.on_generation = on_generation
-        self.starts = (constant(False), constant(True, two_sided))
-        self.members: list[Individual] = []
-        c, d, s, v, r, i = settings.ops
-        m = settings.uses("mutation")
-        shares = {CROSS: c * settings.uses("crossover"), DROP: d * m, SPROUT: s * m, VOTE: v * settings.at_least * m, RELAX: r, _IMMIGRATE: i * m}
+        """If `two_sided`, formulas that start from "always" stand for the other class's."""
+        self._crew, self._pricing, self._settings, self._rng = crew, pricing, settings, rng
+        self._on_generation = on_generation
+        self._starts = constant(False), constant(True, two_sided)
+        self._members: list[Individual] = []
+        mutates = settings.uses("mutation")
+        c, d, s, v, i = _OPS
+        shares = {
+            CROSS: c * settings.uses("crossover"),
+            DROP: d * mutates,
+            SPROUT: s * mutates,
+            VOTE: v * (mutates and settings.at_least),
+            _IMMIGRATE: i * mutates,
+        }
         self._operations = [operation for operation, share in shares.items() for _ in range(share)]
 
     @property
     def best(self) -> Individual:
-        return self.members[0]
+        return self._members[0]
 
-    def found(self, heads: Iterable[np.ndarray] = ()) -> None:
+    def found(self, tariff: Tariff, founders: Iterable[np.ndarray] = ()) -> None:
         """Start from "never" and from "always", each improved greedily, and as a vote."""
-        jobs = [Job(IMPROVE, tree) for tree in (*heads, *self.starts)]
-        if self.settings.at_least:
-            jobs += [Job(VOTE, tree, None, self._seed()) for tree in self.starts]
+        self.tariff = tariff
+        self.task = self._pricing.task(tariff, self._pricing.class_bits / 2)
+        jobs = [Job(IMPROVE, tree) for tree in (*founders, *self._starts)]
+        if self._settings.at_least:
+            jobs += [Job(VOTE, tree, None, self._seed()) for tree in self._starts]
         self._admit(jobs)
 
-    def reprice(self, task: Task) -> None:
-        members, self.task, self.members = self.members, task, []
+    def reprice(self, tariff: Tariff) -> None:
+        self.tariff, self.task = tariff, self._pricing.task(tariff, self.best.errors)
+        members, self._members = self._members, []
         self._admit([Job(IMPROVE, member.tree) for member in members])
 
-    def breed(self) -> int:
+    def evolve(self, share: float) -> None:
+        """Breed until progress stalls. The class may use this `share` of a fit's spare work."""
+        stamina = self._settings.stamina * self._settings.uses("evolution")
+        stale, stale_work, work, mark = 0, 0, 0, self.best.cost
+        for _ in range(int(_MAX_GENERATIONS * stamina)):
+            price = self.task.rules.condition_price
+            if abs(self.tariff.at(self.best.errors) - price) > 0.1 * price:
+                self.reprice(self.tariff)
+                stale, mark = 0, self.best.cost
+            w = self._breed()
+            work += w
+            stale_work += w
+            stale += _CHILDREN
+            best = self.best
+            if best.cost < mark - 0.1 * price:
+                stale, stale_work, mark = 0, 0, best.cost
+            elif stale >= max(_PATIENCE, _PATIENCE_PER_CONDITION * best.size) * stamina:
+                is_nearly_exact = best.errors < _NEAR * best.price
+                has_time = (
+                    stale_work < _CLEAN * share * stamina
+                    and work < _CLEAN_TOTAL * share * stamina
+                    and stale <= _SQUARE * best.size**2 * stamina
+                )
+                if not (is_nearly_exact and has_time):
+                    break
+
+    def _breed(self) -> int:
         """Make one generation, and return the work that it took."""
-        jobs = []
-        for first, second, partner, choice in self.rng.random((self.settings.children, 4)).tolist():
-            n_members = len(self.members)
-            parent = int(min(first, second) * n_members)  # A tournament of two.
-            donor = (parent + 1 + int(partner * (n_members - 1))) % n_members
+        jobs, members = [], self._members
+        for first, second, partner, choice in self._rng.random((_CHILDREN, 4)).tolist():
+            parent = int(min(first, second) * len(members))  # A tournament of two.
+            donor = (parent + 1 + int(partner * (len(members) - 1))) % len(members)
             operation = self._operations[int(choice * len(self._operations))]
-            tree = self.members[parent].tree
+            tree = members[parent].tree
             if operation == _IMMIGRATE:
-                operation = VOTE if self.settings.at_least and partner < 0.5 else SPROUT
-                tree = self.starts[first < second]
-            jobs.append(Job(operation, tree, self.members[donor].tree, self._seed()))
+                operation = VOTE if self._settings.at_least and partner < 0.5 else SPROUT
+                tree = self._starts[first < second]
+            jobs.append(Job(operation, tree, members[donor].tree, self._seed()))
         return self._admit(jobs)
 
     def _seed(self) -> int:
-        return self.rng.bit_generator.random_raw() >> 1
+        return self._rng.bit_generator.random_raw() >> 1
 
     def _admit(self, jobs: list[Job]) -> int:
-        children = self.crew.run_all([self.task] * len(jobs), jobs)
+        children = self._crew.run_all([self.task] * len(jobs), jobs)
         # Children go first, so that the population drifts along plateaus.
-        ranked = sorted(children + self.members, key=lambda one: (round(one.cost, 3), one.depth))
+        ranked = sorted(children + self._members, key=lambda one: (round(one.cost, 3), one.depth))
         different: dict[int, Individual] = {}
         for individual in ranked:
             different.setdefault(individual.covered, individual)
-        self.members = list(different.values())[: self.settings.population]
-        self.on_generation(self.best)
+        self._members = list(different.values())[:_SIZE]
+        self._on_generation(self.best)
         return sum(child.work for child in children)
-
-    def evolve(self, patience: float, spare_work: float, reprice: Callable[[Individual], Task | None]) -> None:
-        s = self.settings
-        if not s.uses("evolution"):
-            return
-        stale, stale_work, mark = 0, 0, self.best.cost
-        for _ in range(int(200 * s.stamina)):
-            if task := reprice(self.best):
-                self.reprice(task)
-                stale, stale_work, mark = 0, 0, self.best.cost
-            stale_work += self.breed()
-            stale += s.children
-            best = self.best
-            if best.cost < mark - 0.1 * self.task.rules.condition_price:
-                stale, stale_work, mark = 0, 0, best.cost
-            elif stale >= max(patience, best.size * (s.x or 0.6)) * s.stamina:
-                nearly_exact = best.errors < best.price
-                if not nearly_exact or stale_work > spare_work * s.stamina or stale > (s.y or 1) * best.size**2 * s.stamina:
-                    break

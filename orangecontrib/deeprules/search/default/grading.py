@@ -1,10 +1,12 @@
-"""Graded probabilities: a small logistic model per class, over the nodes of its formula."""
+"""Probabilities: each branch's, and a small logistic model per class, over the nodes of its formula."""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from ...logic.evaluate import Truth
-from ...logic.formula import Concept, Formula, distinct_nodes
-from ...logic.rules import Grade
+from ...logic.formula import ALWAYS, Formula, concepts, distinct_nodes
+from ...logic.rules import Branch, Grade, route
 from ..examples import Examples
 
 #: The most rows of each kind (of the class or not, covered or not) that a grade is fitted to.
@@ -13,19 +15,36 @@ _ROWS_PER_KIND = 1500
 _RIDGE, _FORMULA_RIDGE, _INTERCEPT_RIDGE = 1.0, 0.05, 0.001
 
 
+def majority_branches(
+    formulas: tuple[Formula, ...], examples: Examples, truth: Truth
+) -> tuple[Branch, ...]:
+    """A branch for each formula and a default one, each naming its rows' majority class."""
+    n_classes = len(examples.classes)
+    cells = route(formulas, truth) * n_classes + examples.y
+    counts = np.bincount(cells, examples.weights, (len(formulas) + 1) * n_classes)
+    counts = counts.reshape(-1, n_classes)
+    # One imagined row, split as all rows are, smooths the shares and breaks ties.
+    counts += counts.sum(axis=0) / counts.sum()
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    return tuple(
+        Branch(formula, int(row.argmax()), tuple(row.tolist()))
+        for formula, row in zip((*formulas, ALWAYS), shares, strict=True)
+    )
+
+
 def fit_grades(
-    described: list[tuple[int, Formula]], examples: Examples, truth: Truth
+    formulas: dict[int, Formula], examples: Examples, truth: Truth, poll: Callable[[], None]
 ) -> tuple[Grade, ...]:
     """Grades for the classes that have formulas, in their order, and then for the others."""
-    formulas: dict[int, list[Formula]] = {}
-    for target, formula in described:
-        formulas.setdefault(target, []).append(formula)
+    if not formulas:
+        return ()
     totals = examples.class_weights()
     order = [*formulas, *(c for c in np.flatnonzero(totals).tolist() if c not in formulas)]
     grades = []
     left = np.ones(len(examples.y), bool)
     for position, target in enumerate(order[:-1]):
         if target in formulas:
+            poll()
             own = examples.y == target
             grades.append(_fit_grade(target, formulas[target], own, left, examples.weights, truth))
             left &= ~own
@@ -37,22 +56,24 @@ def fit_grades(
 
 def _fit_grade(
     target: int,
-    formulas: list[Formula],
+    formula: Formula,
     own: np.ndarray,
     left: np.ndarray,
     weights: np.ndarray,
     truth: Truth,
 ) -> Grade:
-    covered = truth(formulas[0])
+    covered = truth(formula)
     kinds = [np.flatnonzero(left & a & b) for a in (own, ~own) for b in (covered, ~covered)]
     steps = [len(kind) // _ROWS_PER_KIND + 1 for kind in kinds]
     rows = np.concatenate([kind[::step] for kind, step in zip(kinds, steps, strict=True)])
-    weights = np.concatenate([weights[k[::step]] * step for k, step in zip(kinds, steps, strict=True)])
+    weights = np.concatenate(
+        [weights[k[::step]] * step for k, step in zip(kinds, steps, strict=True)]
+    )
 
-    bodies = {formula.body for formula in distinct_nodes(*formulas) if isinstance(formula, Concept)}
-    nodes = [node for node in distinct_nodes(*formulas) if node not in bodies]
+    bodies = {concept.body for concept in concepts(formula)}
+    nodes = [node for node in distinct_nodes(formula) if node not in bodies]
     features = np.array([*(truth(node)[rows] for node in nodes), np.ones(len(rows), bool)])
-    ridge = [_FORMULA_RIDGE if node in formulas else _RIDGE for node in nodes]
+    ridge = [_FORMULA_RIDGE if node == formula else _RIDGE for node in nodes]
     solution = _logistic(features, own[rows], weights, np.array([*ridge, _INTERCEPT_RIDGE]))
     # Rounding hides the last bits, in which linear algebra libraries and thread counts differ.
     *terms, intercept = solution.round(3).tolist()

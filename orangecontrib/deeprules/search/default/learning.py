@@ -1,101 +1,113 @@
-"""experimental"""
-import math
+"""The default search from end to end: examples in, a decision list out."""
+
+from collections.abc import Callable
+
 import numpy as np
 
 from ...logic.evaluate import Truth
-from ...logic.factor import factor
-from ...logic.formula import ALWAYS, NEVER, count_conditions, depth
-from ...logic.history import Progress
+from ...logic.formula import count_conditions
+from ...logic.frame import Attribute, Frame
+from ...logic.history import Progress, Report
 from ...logic.naming import name_concepts
 from ...logic.rules import DecisionList
-from ...logic.simplify import simplify
-from ..examples import majority_branches
+from ..examples import Examples
+from ..jit import COMPILING, ensure_compiled
+from ..reporting import Reporter
 from .candidates import Candidates
-from .crew import Crew, Job
-from .evolution import Population
-from .genome import constant, decode
-from .grading import fit_grades
-from .kernels.breeding import *
-from .polishing import Draft
-from .pricing import Pricing
-from .settings import MAX_SIZE
+from .covering import cover
+from .crew import Crew
+from .describing import Describer
+from .grading import fit_grades, majority_branches
+from .polishing import Description, polish
+from .sampling import stratified, subset
+from .settings import Settings
+from .training import Training
+
+#: Of more rows than this, at the default effort, a sample evolves the formulas.
+SAMPLE_ROWS = 100_000
+#: A sample takes in the rows that its formulas get wrong, if they are under this share of it.
+_FEW_WRONG = 0.02
+_MAX_SAMPLES = 4
 
 
-def learn(examples, s, report):
-    rng = np.random.default_rng(s.random_state)
-    poll = lambda: report(Progress(0.0))
-    c = Candidates(examples, s, rng, poll)
+def learn(examples: Examples, settings: Settings, report: Report) -> DecisionList:
+    classes = examples.classes_with_rows()
+    described: list[Description] = []
+    reporter = Reporter(report, len(classes) - 1)
     truth = Truth(examples.frame)
-    totals = examples.class_weights()
-    order = [int(k) for k in np.argsort(totals, kind="stable") if totals[k] > 0]
-    K = len(order)
-    present = c.all_rows.copy()
-    described = []
-    size = min(s.max_conditions or MAX_SIZE, MAX_SIZE)
-    with Crew(poll) as crew:
-        heads = {}
-        if K > 2 and len(c.bits) and s.uses("class order"):
-            ps = [Pricing(c, present, k, s, size, True) for k in order]
-            first = crew.run_all([p.task(p.usual, s.gate) for p in ps], [Job(IMPROVE, constant(False))] * K)
-            heads = dict(zip(order, first))
-            order.sort(key=lambda k: heads[k].cost)
-        if s.target is not None and s.target in order:
-            order.remove(s.target)
-            order.insert(0, s.target)
-        todo = order[:-1] if len(c.bits) else []
-        if s.tiers and K > 2:
-            todo = order + order
-        for n, target in enumerate(todo):
-            if not present[c.layout.word_class == target].any():
-                continue
-            if not present[c.layout.word_class != target].any():
-                break
-            p = Pricing(c, present, target, s, size, K > 2)
-            if n >= K:
-                p.usual *= s.tiers
-            stages = [(p.usual, s.gate, True)]
-            if not c.has_thresholds and s.uses("exact fit"):
-                stages.insert(0, (p.exact, s.exact_gate, False))
-            pop = None
-            for base, gate, lean in stages:
-                errors = p.class_bits if pop is None else pop.best.errors
-                task = p.task(p.with_noise(base, errors / 2), gate, lean)
-                if pop is None:
-                    pop = Population(crew, task, s, rng, K == 2 and s.target is None, lambda b: None)
-                    pop.found()
-                else:
-                    pop.reprice(task)
-                def reprice(best):
-                    price = p.with_noise(base, best.errors)
-                    if abs(price / pop.task.rules.condition_price - 1) > 0.1:
-                        return p.task(price, gate, lean)
-                pop.evolve(s.patience, s.clean / (K - 1), reprice)
-                if pop.best.errors < 1.5 * math.log2(p.class_bits + 2) * (p.class_bits > 500) + 1e-6 and pop.best.price < p.class_bits / 2:
-                    break
-            best = pop.best
-            if not best.size:
-                continue
-            f = decode(best.tree, c.formula)
-            if best.tree["dual"][0]:
-                target = order[1]
-                p = Pricing(c, present, target, s, size, False)
-            if s.uses("factoring"):
-                g = factor(f)
-                if depth(g) <= s.depth_limit: f = g
-            if f in (ALWAYS, NEVER):
-                continue
-            rules = pop.task.rules
-            d = Draft(f, crew, truth, c.layout, present, p.rows.weight, p.code, rules._replace(condition_price=rules.condition_price * 0.6, gate_price=0.0))
-            if s.uses("exact thresholds"):
-                d.refine_thresholds(c.exhaustive)
-            d.prune(size)
-            f = simplify(d.formula)
-            if f in (ALWAYS, NEVER):
-                continue
-            described.append((target, f))
-            present = present & ~c.layout.pack(truth(f))
-    formulas = tuple(f for _, f in described)
-    if s.uses("concepts"):
-        formulas = name_concepts(formulas, examples.frame.positions, s.depth_limit)
-    grades = fit_grades([(t, f) for (t, _), f in zip(described, formulas)], examples, truth) if s.uses("grading") and formulas else ()
+    if len(classes) > 1:
+        ensure_compiled(_warm_up, lambda: report(Progress(0.0, COMPILING)))
+        described = _describe(Training(examples, truth), settings, reporter)
+    return _decision_list(described, examples, truth, settings, reporter.poll)
+
+
+def _warm_up() -> None:
+    """Call every kernel, on a table with more thresholds than are candidates."""
+    x = np.arange(64.0)
+    frame = Frame([Attribute("x")], x[:, None])
+    examples = Examples(frame, ("low", "high"), (x > 30).astype(np.intp), np.ones(len(x)))
+    _describe(Training(examples, Truth(frame)), Settings(), Reporter(lambda _: None, 1))
+
+
+def _describe(training: Training, settings: Settings, reporter: Reporter) -> list[Description]:
+    examples, rng = training.examples, np.random.default_rng(settings.random_state)
+    rows = stratified(examples.y, int(SAMPLE_ROWS * settings.stamina**0.5), rng)
+    if len(rows) == len(examples.y):
+        return _search(training, settings, rng, reporter)
+
+    best: list[Description] = []
+    best_faults = np.inf
+    for _ in range(_MAX_SAMPLES):
+        sample = subset(examples, rows)
+        drafts = _search(Training(sample, Truth(sample.frame)), settings, rng, reporter)
+        described = _polish_all(drafts, training, reporter.poll)
+        formulas = tuple(each.formula for each in described)
+        rules = DecisionList(
+            examples.classes, majority_branches(formulas, examples, training.truth)
+        )
+        wrong = np.flatnonzero(rules.predict(training.truth) != examples.y)
+        # A further condition must put more than one row right.
+        faults = examples.weights[wrong].sum() + count_conditions(*formulas)
+        if faults >= best_faults:
+            break
+        best, best_faults = described, faults
+        if len(wrong) > _FEW_WRONG * len(rows) or np.isin(wrong, rows).all():
+            break
+        rows = np.union1d(rows, wrong)
+    return best
+
+
+def _search(
+    training: Training, settings: Settings, rng: np.random.Generator, reporter: Reporter
+) -> list[Description]:
+    candidates = Candidates(training, settings, reporter.poll)
+    if not len(candidates.bits):
+        return []
+    with Crew(settings.size_limit, reporter.poll) as crew:
+        return cover(Describer(candidates, crew, settings, rng, reporter), settings)
+
+
+def _polish_all(
+    drafts: list[Description], training: Training, poll: Callable[[], None]
+) -> list[Description]:
+    present, described = training.all_rows, []
+    for draft in drafts:
+        if description := polish(draft, training, present, set(), poll):
+            described.append(description)
+            present = present & ~training.covered(description.formula)
+    return described
+
+
+def _decision_list(
+    described: list[Description],
+    examples: Examples,
+    truth: Truth,
+    settings: Settings,
+    poll: Callable[[], None],
+) -> DecisionList:
+    formulas = tuple(each.formula for each in described)
+    if settings.uses("concepts"):
+        formulas = name_concepts(formulas, examples.frame.positions, settings.depth_limit, poll)
+    by_class = {each.target: formula for each, formula in zip(described, formulas, strict=True)}
+    grades = fit_grades(by_class, examples, truth, poll) if settings.uses("grading") else ()
     return DecisionList(examples.classes, majority_branches(formulas, examples, truth), grades)

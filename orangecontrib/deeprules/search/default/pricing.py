@@ -1,69 +1,117 @@
-"""What a condition costs, in the bits of the errors that it must put right."""
+"""What a condition costs, in the bits of the errors that it must put right.
+
+The constants were fitted to cross-validated accuracy and size over many tables.
+"""
 
 import math
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from .candidates import Candidates
-from .kernels.arrays import FORBIDDEN, HALF, LOW, MAX_VOTERS, Code, Rows, Rules
+from .kernels.arrays import HALF, LOW, Rows, Rules
+from .kernels.lanes import aligned_words
+from .kernels.tables import tally_present
 from .settings import Settings
-from .task import Task, weigh
+from .training import Task
+
+# The usual price: what it is with 512 literals and 512 bits to explain, and what it gains with
+# each doubling of either.
+_PRICE, _PER_LITERALS, _PER_CLASS_BITS = 9.5, 0.8, 1.2
+_LOWEST_PRICE = 2.5
+# With many classes each has few rows, and needs its conditions more. So many more halve the price.
+_CLASSES_TO_HALVE, _LEAST_CLASS_FACTOR = 20, 0.45
+#: What each bit of error that remains adds to the price: noisy tables get short formulas.
+_NOISE_PRICE = 0.001
+#: What a condition pays or saves for going against or with its own correlation with the class.
+_DIRECTION_PRICE = 0.25
+_EXACT = 0.9
+_GATE = 0.4
+_EXACT_GATE = 0.1
+_EXACT_NOISE = 1.0
+_SHARE = 0.5
+_LONGEST_TERM = 8
+
+
+class Tariff(NamedTuple):
+    price: float
+    #: An operator's price, and the next one, as shares of a condition's.
+    gate: float
+    direction: float
+    #: What each bit of error adds to the price.
+    noise: float
+    #: The share of the right-or-wrong code. Without it, a formula may describe a mere risk.
+    accuracy_share: float
+
+    def at(self, errors: float) -> float:
+        return self.price + self.noise * errors
 
 
 class Pricing:
-    """The prices for describing one class among the rows that are `present`."""
+    """The tariffs for describing one class among the rows that are `present`."""
 
     def __init__(
         self,
         candidates: Candidates,
+        settings: Settings,
         present: np.ndarray,
         target: int,
-        settings: Settings,
         max_size: int,
-        majority: bool,
     ) -> None:
-        self.settings, self.max_size = settings, max_size
-        s = settings
-        weight, self.code = weigh(candidates.layout, present, target, s.share, majority)
-        self.rows = Rows(candidates.by_word, candidates.bits, present, weight)
-        sides = [side * self.code.unit for side in (self.code.total >> HALF, self.code.total & LOW)]
+        self._candidates, self._settings, self._max_size = candidates, settings, max_size
+        weight, self._code = candidates.training.weigh(present, target)
+        self._rows = Rows(candidates.bits, candidates.tiles, present, weight)
+        total, unit = self._code.total, self._code.unit
+        sides = (total >> HALF) * unit, (total & LOW) * unit
         #: The bits that the classes take with no formula.
         self.class_bits = sum(side * math.log2(sum(sides) / side) for side in sides)
-        self.naming_bits = math.log2(max(candidates.n_literals, 2))
-        n_classes = len(np.unique(candidates.layout.word_class))
-        self.thrift = 1.2 ** (settings.simplicity - 5)
-        usual = s.base + s.lcoef * (self.naming_bits - 9) + s.h * (math.log2(self.class_bits + 1) - 9)
-        usual *= max(0.45, 1 / (1 + (n_classes - 2) / s.kc))
-        self.usual = max(usual, 2.5) * self.thrift
-        self.exact = min(self.usual, s.exact * (self.naming_bits + 1) * self.thrift)
 
-        relative = 1 + 0.002 * candidates.is_negative + s.pair / 9 * candidates.is_pair
-        self._lean = np.zeros(len(candidates.bits))
-        if settings.uses("price by direction"):
-            self._lean = s.prior * self._correlations()
-        self._relative = np.where(candidates.is_expressible, relative, FORBIDDEN)
+        shares = candidates.training.class_counts(candidates.training.all_rows)
+        shares = shares[shares > 0] / shares.sum()
+        self._is_multiclass = len(shares) > 2
+        extra_classes = max(math.exp(-shares @ np.log(shares)) - 2, 0)
+        naming_bits = math.log2(max(candidates.n_literals, 2))
+        price = _PRICE + _PER_LITERALS * (naming_bits - 9)
+        price += _PER_CLASS_BITS * (math.log2(self.class_bits + 1) - 9)
+        price *= max(1 / (1 + extra_classes / _CLASSES_TO_HALVE), _LEAST_CLASS_FACTOR)
+        price = max(price, _LOWEST_PRICE) * settings.thrift
+        noise = _NOISE_PRICE * settings.thrift**3 * settings.uses("price by noise")
+        direction = _DIRECTION_PRICE * settings.uses("price by direction")
 
-    def _correlations(self) -> np.ndarray:
-        counts = np.bitwise_count((self.rows.by_condition & self.rows.present).view(np.uint64))
-        tallies = np.einsum("cw,w->c", counts, self.rows.weight)
+        self.usual = Tariff(price, _GATE, direction, noise, _SHARE)
+        #: Low and even, for classes that a formula describes without error.
+        self.exact = Tariff(
+            min(price, _EXACT * (naming_bits + 1) * settings.thrift),
+            _EXACT_GATE,
+            0,
+            noise * _EXACT_NOISE,
+            _SHARE,
+        )
+        #: The bits that name a condition and its place. Noise seldom pays for them.
+        self.strict = Tariff(naming_bits + 1, 0, 0, 0, 0.0)
+
+    def task(self, tariff: Tariff, errors: float) -> Task:
+        """The task under a tariff, for formulas that leave about so many bits of error."""
+        settings, price = self._settings, tariff.at(errors)
+        majority = self._is_multiclass and tariff.accuracy_share > 0
+        code = self._code._replace(accuracy_share=tariff.accuracy_share, majority=majority)
+        longest = _LONGEST_TERM if settings.uses("grown terms") else 1
+        limits = self._max_size, settings.depth_limit, settings.at_least, longest
+        relative = np.array([self._candidates.prices, self._candidates.prices[::-1]])
+        if tariff.direction:
+            relative += tariff.direction * self._contrariness
+        rules = Rules(*limits, price, price * tariff.gate)
+        return Task(self._rows, code, rules, (price * relative).astype(np.float32))
+
+    @cached_property
+    def _contrariness(self) -> np.ndarray:
+        """[negated, condition]: from -0.5 for the literal most correlated with the class, to 1.5."""
+        tallies = aligned_words(self._candidates.prices.shape[1])
+        tally_present(self._rows, np.empty_like(self._rows.present), tallies)
         p, n = (tallies >> HALF).astype(float), (tallies & LOW).astype(float)
-        all_p, all_n = self.code.total >> HALF, self.code.total & LOW
+        all_p, all_n = self._code.total >> HALF, self._code.total & LOW
         spread = np.sqrt((p + n + 1) * (all_p + all_n - p - n + 1) * all_p * all_n)
         correlation = (p * all_n - n * all_p) / spread
-        return correlation / max(np.abs(correlation).max(), 0.2)
-
-    def with_noise(self, price: float, errors: float) -> float:
-        if not self.settings.uses("price by noise"):
-            return price
-        return price + self.settings.noise * errors * self.thrift**3
-
-    def task(self, price: float, gate: float, lean: bool = True, code: Code | None = None) -> Task:
-        leaning = np.stack([-self._lean, self._lean]) * lean + self.settings.prior / 2 * lean
-        prices = price * (np.stack([self._relative, self._relative[::-1]]) + leaning)
-        rules = make_rules(self.settings, self.max_size, price, gate)
-        return Task(self.rows, code or self.code, rules, prices.astype(np.float32))
-
-
-def make_rules(settings: Settings, max_size: int, price: float, gate: float) -> Rules:
-    longest = 8 if settings.uses("grown terms") else 1
-    return Rules(max_size, settings.depth_limit, settings.at_least, longest, float(price), float(gate * price))
+        correlation /= max(np.abs(correlation).max(), 0.2)
+        return 0.5 + np.array([-correlation, correlation])

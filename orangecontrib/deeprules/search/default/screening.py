@@ -4,58 +4,69 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 import numpy as np
+import scipy.sparse as sp
 
-from ...logic.frame import Attribute, Frame
-from ..bitsets import RowLayout
+from ...logic.frame import Attribute
 from ..examples import Examples
+from ..thresholds import gaps_of
+from .sampling import stratified
+from .training import Training
 
 MAX_SPARSE_COLUMNS = 1500
 #: A column is compared with this many of the like columns that follow it.
 PAIR_REACH = 64
 #: Up to this many pairs are all kept, whatever they say alone.
 _FREE_PAIRS = 48
+#: How much more a pair must say than either of its columns, as a squared z-score.
+_PAIR_SURPRISE = 10
+#: The most frequent labels of a column that are looked at.
+_LABELS_SCREENED = 10_000
+_ROWS_FOR_CUTS = 10_000
+_BALANCE = 0.5
+_CUTMODE = 0
 
 
-def choose_cuts(
-    values: np.ndarray, weights: np.ndarray, limit: int
-) -> tuple[np.ndarray, np.ndarray, bool]:
-    """The values below and above up to `limit` cuts, and whether no gap was left out."""
-    order = np.argsort(values)
-    ordered = values[order]
-    known = np.searchsorted(ordered, np.nan)
-    gaps = np.flatnonzero(ordered[1:known] > ordered[: max(known - 1, 0)])
-    complete = len(gaps) <= limit
-    if not complete:
-        # The root keeps a very common value, such as zero, from using up the cuts.
-        mass = np.cumsum(np.sqrt(np.add.reduceat(weights[order[:known]], np.append(0, gaps + 1))))
-        marks = np.searchsorted(mass, np.arange(1, limit + 1) * (mass[-1] / (limit + 1)))
-        gaps = gaps[np.unique(np.minimum(marks, len(gaps) - 1))]
-    return ordered[gaps], ordered[gaps + 1], complete
+class CutChooser:
+    """Spreads a column's cuts over its rows, more densely where a small class lies."""
+
+    def __init__(self, examples: Examples) -> None:
+        self._rows = stratified(examples.y, _ROWS_FOR_CUTS, np.random.default_rng(0))
+        self._sees_all = len(self._rows) == len(examples.y)
+        y, weights = examples.y[self._rows], examples.weights[self._rows]
+        self._weights = weights / np.bincount(y, weights)[y] ** _BALANCE
+
+    def choose(self, values: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray, bool]:
+        """The values below and above up to `limit` cuts, and whether no gap was left out."""
+        order, ordered, gaps = gaps_of(values if self._sees_all else values[self._rows])
+        is_complete = len(gaps) <= limit
+        if not is_complete:
+            starts = np.concatenate(([0], gaps + 1, [len(order)]))
+            weights = np.add.reduceat(self._weights[order], starts[:-1])
+            # The root keeps a very common value, such as zero, from using up the cuts.
+            mass = np.cumsum(
+                weights / np.sqrt(starts[1:] - starts[:-1]) if _CUTMODE else np.sqrt(weights)
+            )
+            marks = mass.searchsorted(np.arange(1, limit + 1) * (mass[-1] / (limit + 1)))
+            gaps = gaps[np.unique(np.minimum(marks, len(gaps) - 1))]
+        return ordered[gaps], ordered[gaps + 1], is_complete and self._sees_all
 
 
 def _surprise(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    """[set, class]: how far each class's count in each set is from chance, as a squared z-score."""
+    """[…, class]: how far each class's count in each set is from chance, as a squared z-score."""
     shares = totals / totals.sum()
-    sizes = counts.sum(axis=1, keepdims=True)
+    sizes = counts.sum(axis=-1, keepdims=True)
     variance = sizes * (1 - sizes / totals.sum()) * shares * (1 - shares)
     return (counts - sizes * shares) ** 2 / (variance + 0.25)
 
 
-def _class_counts(bits: np.ndarray, layout: RowLayout) -> np.ndarray:
-    starts = np.flatnonzero(np.diff(layout.word_class, prepend=-1))
-    weights = layout.word_weight / layout.word_weight.mean()
-    return np.add.reduceat(np.bitwise_count(bits.view(np.uint64)) * weights, starts, axis=-1)
-
-
-def _best_for_each_class(surprise: np.ndarray, limit: int) -> np.ndarray:
+def _most_telling(sets: sp.spmatrix, examples: Examples, limit: int) -> np.ndarray:
+    """The `limit` columns of [row, set] that say most, taking turns among the classes."""
+    n_rows, shape = len(examples.y), (len(examples.y), len(examples.classes))
+    by_class = sp.csr_matrix((examples.weights, examples.y, np.arange(n_rows + 1)), shape)
+    surprise = _surprise((sets.T @ by_class).toarray(), examples.class_weights())
+    surprise = surprise[:, examples.class_weights() > 0]
     ranks = np.argsort(np.argsort(-surprise, axis=0, kind="stable"), axis=0).min(axis=1)
     return np.sort(np.argsort(ranks, kind="stable")[:limit])
-
-
-def most_telling(bits: np.ndarray, layout: RowLayout, all_rows: np.ndarray, limit: int) -> np.ndarray:
-    """The positions of the `limit` sets that say most about some class."""
-    surprise = _surprise(_class_counts(bits, layout), _class_counts(all_rows, layout))
-    return _best_for_each_class(surprise, limit)
 
 
 def telling_columns(examples: Examples) -> list[Attribute]:
@@ -63,44 +74,59 @@ def telling_columns(examples: Examples) -> list[Attribute]:
     frame = examples.frame
     if not frame.is_sparse or len(frame.attributes) <= MAX_SPARSE_COLUMNS:
         return list(frame.attributes)
-    by_class = np.zeros((len(frame), len(examples.classes)))
-    by_class[np.arange(len(frame)), examples.y] = examples.weights
-    surprise = _surprise((frame.matrix != 0).T @ by_class, examples.class_weights())
-    return [frame.attributes[index] for index in _best_for_each_class(surprise, MAX_SPARSE_COLUMNS)]
+    best = _most_telling(frame.matrix != 0, examples, MAX_SPARSE_COLUMNS)
+    return [frame.attributes[index] for index in best]
+
+
+def telling_labels(
+    values: np.ndarray, n_labels: int, examples: Examples, limit: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The codes of up to `limit` labels that say most about some class, and the values as
+    positions among those, with one position more for all other labels."""
+    rows = np.flatnonzero(~np.isnan(values))
+    codes = values[rows].astype(np.intp)
+    sizes = np.bincount(codes, minlength=n_labels)
+    frequent = np.argsort(-sizes, kind="stable")[:_LABELS_SCREENED]
+    frequent = np.sort(frequent[sizes[frequent] > 1])
+    sets = sp.csc_matrix((np.ones(len(rows)), (rows, codes)), (len(values), len(sizes)))
+    kept = frequent[_most_telling(sets[:, frequent], examples, limit)]
+    positions = np.full(len(sizes), len(kept))
+    positions[kept] = np.arange(len(kept))
+    recoded = values.copy()
+    recoded[rows] = positions[codes]
+    return kept, recoded
 
 
 def column_pairs(
-    frame: Frame,
-    label_bits: dict[str, np.ndarray],
-    layout: RowLayout,
-    all_rows: np.ndarray,
-    poll: Callable[[], None],
+    training: Training, label_bins: dict[str, np.ndarray], poll: Callable[[], None]
 ) -> Iterator[tuple[str, str, np.ndarray]]:
-    """Pairs of columns with the same labels, and the rows on which they agree.
-
-    Of many pairs, only those are kept that say more about the class than either column does.
-    """
-    groups = defaultdict(list)
-    for name, bins in label_bits.items():
-        labels = frame.attribute(name).labels or ()
-        groups[frozenset(labels)].append((name, bins[np.argsort(labels)]))
-    totals = _class_counts(all_rows, layout)
+    """Pairs of columns with the same labels, and the rows on which they agree."""
+    groups: dict[frozenset[str], dict[str, np.ndarray]] = defaultdict(dict)
+    for name, bins in label_bins.items():
+        labels = training.examples.frame.attribute(name).labels or ()
+        groups[frozenset(labels)][name] = bins[sorted(range(len(labels)), key=labels.__getitem__)]
     for group in groups.values():
-        if len(group) < 2:
-            continue
-        names = [name for name, _ in group]
-        bins = np.stack([bits for _, bits in group])
-        keep_all = len(names) * (len(names) - 1) // 2 <= _FREE_PAIRS
-        alone = _surprise(_class_counts(bins.reshape(-1, layout.n_words), layout), totals)
-        alone = alone.reshape(len(names), -1, len(totals)).max(axis=1)
-        found = []
-        for distance in range(1, min(len(names), PAIR_REACH + 1)):
-            poll()
-            equal = np.bitwise_or.reduce(bins[:-distance] & bins[distance:], axis=1)
-            together = _surprise(_class_counts(equal, layout), totals)
-            gain = (together - np.maximum(alone[:-distance], alone[distance:])).max(axis=1)
-            for left in np.flatnonzero(keep_all | (gain > 10)):
-                found.append((gain[left], left, left + distance, equal[left].copy()))
-        found.sort(key=lambda pair: -pair[0])
-        for _, left, right, equal in sorted(found[: max(_FREE_PAIRS, len(names))], key=lambda p: p[1:3]):
-            yield names[left], names[right], equal
+        if len(group) > 1:
+            names, bins = list(group), np.stack(list(group.values()))
+            for left, right in _telling_pairs(training, bins, poll):
+                yield names[left], names[right], np.bitwise_or.reduce(bins[left] & bins[right])
+
+
+def _telling_pairs(
+    training: Training, bins: np.ndarray, poll: Callable[[], None]
+) -> list[tuple[int, int]]:
+    """Of many pairs among [column, label, word], those that say more than either column does."""
+    n_columns = len(bins)
+    if n_columns * (n_columns - 1) // 2 <= _FREE_PAIRS:
+        return [(left, right) for left in range(n_columns) for right in range(left + 1, n_columns)]
+    totals = training.examples.class_weights()
+    alone = _surprise(training.class_counts(bins), totals).max(axis=1)
+    found = []
+    for distance in range(1, min(n_columns, PAIR_REACH + 1)):
+        poll()
+        equal = np.bitwise_or.reduce(bins[:-distance] & bins[distance:], axis=1)
+        together = _surprise(training.class_counts(equal), totals)
+        gain = (together - np.maximum(alone[:-distance], alone[distance:])).max(axis=1)
+        lefts = np.flatnonzero(gain > _PAIR_SURPRISE).tolist()
+        found += [(-gain[left], left, left + distance) for left in lefts]
+    return sorted((left, right) for _, left, right in sorted(found)[: max(_FREE_PAIRS, n_columns)])

@@ -1,10 +1,27 @@
-"""What a fit is asked for."""
+"""What a fit is asked for, and the limits on what it attempts."""
 
 from dataclasses import dataclass
 
 #: The most conditions, and operators on top of each other, in one class's formula.
 MAX_SIZE = 500
 MAX_DEPTH = 10
+
+#: The parts of the search that can be switched off, to show what each is worth.
+PARTS = (
+    "evolution",
+    "crossover",
+    "mutation",
+    "grown terms",
+    "exact stage",
+    "exact thresholds",
+    "price by direction",
+    "price by noise",
+    "class order",
+    "test of significance",
+    "factoring",
+    "concepts",
+    "grading",
+)
 
 
 @dataclass(frozen=True)
@@ -20,33 +37,21 @@ class Settings:
     random_state: int | None = 0
     simplicity: int = 5
     effort: int = 3
-    #: Names from `PARTS` to do without, which shows what each is worth.
+    #: Names from `PARTS`.
     without: frozenset[str] = frozenset()
 
-    base: float = 9.5
-    lcoef: float = 0.8
-    h: float = 1.2
-    kc: float = 20
-    gate: float = 0.4
-    prior: float = 0.25
-    share: float = 0.5
-    exact: float = 0.9
-    exact_gate: float = 0.1
-    noise: float = 0.001
-    pair: float = 1.0
-    population: int = 4
-    children: int = 8
-    ops: tuple = (3, 3, 2, 2, 0, 1)
-    patience: float = 24
-    clean: float = 2e8
-    tiers: float = 0
-    cuts: int = 48
-    x: float = 0
-    y: float = 0
+    @property
+    def size_limit(self) -> int:
+        return min(self.max_conditions or MAX_SIZE, MAX_SIZE)
 
     @property
     def depth_limit(self) -> int:
         return MAX_DEPTH if self.max_depth is None else min(self.max_depth, MAX_DEPTH)
+
+    @property
+    def thrift(self) -> float:
+        """The price of a condition, as a multiple of the default."""
+        return 1.2 ** (self.simplicity - 5)
 
     @property
     def stamina(self) -> float:
@@ -56,19 +61,3 @@ class Settings:
     def uses(self, part: str) -> bool:
         assert part in PARTS
         return part not in self.without
-
-
-PARTS = (
-    "evolution",
-    "crossover",
-    "mutation",
-    "grown terms",
-    "exact fit",
-    "exact thresholds",
-    "price by direction",
-    "price by noise",
-    "class order",
-    "factoring",
-    "concepts",
-    "grading",
-)

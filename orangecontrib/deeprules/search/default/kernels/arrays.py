@@ -8,12 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .lanes import LANES, aligned_words
+
 HALF = 32
 LOW = (1 << HALF) - 1
 #: The price of a literal that the language cannot express.
 FORBIDDEN = 1e9
 #: The most children of an `at least k`, and the most conditions in a grown term.
 MAX_VOTERS = 24
+#: Conditions that are counted at once. Forbidden ones fill up the last tile.
+TILE = 2 * LANES
 
 #: `literal` of a gate, which is true when `k` of its children are; `parent` of a removed node.
 GATE = REMOVED = -1
@@ -59,10 +63,20 @@ NODE = np.dtype(
 class Rows(NamedTuple):
     """The rows to learn one class from."""
 
-    by_word: np.ndarray  #: [word, condition], for counting all conditions at once.
-    by_condition: np.ndarray  #: [condition, word], the same bits.
+    by_condition: np.ndarray  #: [condition, word]
+    tiles: np.ndarray  #: [tile, word × TILE], the same bits, for counting all conditions at once.
     present: np.ndarray  #: [word], the rows that no earlier branch took.
     weight: np.ndarray  #: [word], the tally of one row.
+
+
+def to_tiles(by_condition: np.ndarray) -> np.ndarray:
+    n_conditions, n_words = by_condition.shape
+    tiles = aligned_words(-(-n_conditions // TILE), n_words, TILE)
+    tiles[-1:] = 0
+    for lane in range(TILE):
+        conditions = by_condition[lane::TILE]
+        tiles[: len(conditions), :, lane] = conditions
+    return tiles.reshape(len(tiles), n_words * TILE)
 
 
 class Code(NamedTuple):
@@ -93,10 +107,11 @@ class Workspace(NamedTuple):
     sets: np.ndarray  #: [node, VALUE…JUST_FALSE, word]
     counters: np.ndarray  #: [j, word], the rows on which at least j inputs are true.
     region: np.ndarray  #: [word]
+    occupied: np.ndarray  #: [word], the numbers of the region's words that hold a row.
     counts: np.ndarray  #: [condition], tallies.
     price: np.ndarray  #: [negated, condition]
     moments: np.ndarray  #: [3, condition], for growing votes.
-    hope: np.ndarray  #: [node × site]
+    hopes: np.ndarray  #: [node × site], the sites that are worth searching, as sort keys.
     picked: np.ndarray  #: [2, MAX_VOTERS], the literals just grown, and the best so far.
     state: np.ndarray  #: [RANDOM, WORK]
 
@@ -104,25 +119,19 @@ class Workspace(NamedTuple):
 RANDOM, WORK = range(2)
 
 
-def new_workspace(
-    n_nodes: int, n_words: int, n_conditions: int, old: Workspace | None = None
-) -> Workspace:
-    """The large arrays of an `old` workspace for the same rows are kept, if they suffice."""
-    if old is not None and len(old.tree) >= n_nodes:
-        tree, spare, sets = old.tree, old.spare, old.sets
-    else:
-        tree, spare = np.zeros((2, n_nodes), NODE)
-        sets = np.empty((n_nodes, 4, n_words), np.int64)
+def new_workspace(n_nodes: int, n_words: int, n_conditions: int) -> Workspace:
+    tree, spare = np.empty((2, n_nodes), NODE)
     return Workspace(
         tree,
         spare,
-        sets,
-        np.empty((MAX_VOTERS + 2, n_words), np.int64),
+        aligned_words(n_nodes, 4, n_words),
+        aligned_words(MAX_VOTERS + 2, n_words),
+        aligned_words(n_words),
         np.empty(n_words, np.int64),
-        np.empty(n_conditions, np.int64),
+        aligned_words(n_conditions),
         np.empty((2, n_conditions), np.float32),
         np.empty((3, n_conditions), np.float32),
-        np.empty(len(tree) * N_SITES, np.float32),
+        np.empty(n_nodes * N_SITES, np.int64),
         np.empty((2, MAX_VOTERS), np.int64),
         np.zeros(2, np.int64),
     )

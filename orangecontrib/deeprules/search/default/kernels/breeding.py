@@ -8,13 +8,17 @@ from .climbing import extend, prune
 from .counting import intersect
 from .fitness import error_bits
 from .trees import evaluate, tidy
-from .variation import cross, drop, graft, relax, sprout, uniform
+from .variation import cross, drop, graft, pick_subtree, sprout
 
-# What to do to the parent.
-EVALUATE, PRUNE, IMPROVE, CROSS, DROP, SPROUT, VOTE, RELAX = range(8)
+# What to do to the parent. The genetic operators, from CROSS on, are followed by IMPROVE.
+EVALUATE, PRUNE, IMPROVE, CROSS, DROP, SPROUT, VOTE = range(7)
+
+# The stages of one call. The donor's subtree is evaluated first, in the parent's place. While a
+# variation settles, what it put in is protected and what it took out is dear.
+_LOADING, _VARYING, _SETTLING, _CLIMBING = range(4)
 
 # Words to read, some tens of milliseconds' worth, before Python gets a chance to cancel.
-_WORK_PER_CALL = 1 << 27
+_WORK_PER_CALL = 1 << 28
 
 
 @subroutine
@@ -22,6 +26,13 @@ def _copy_prices(source: np.ndarray, target: np.ndarray) -> None:
     for negated in range(2):
         for condition in range(target.shape[1]):
             target[negated, condition] = source[negated, condition]
+
+
+@subroutine
+def _copy_tree(source: np.ndarray, target: np.ndarray) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
+    target[0].end = len(source)
 
 
 @kernel
@@ -35,55 +46,51 @@ def breed(
     donor: np.ndarray,
     operation: int,
     seed: int,
-) -> tuple[int, float, float, int, bool]:
-    """Leave a child in `work.tree`. Return its number of nodes, error bits, price and tally, and
-    whether it is finished; if not, IMPROVE goes on with it."""
+) -> tuple[int, float, float, int, int, int, bool]:
+    """Leave a child in `work.tree`.
+
+    Return its number of nodes, error bits, price, tally, size and depth, and whether it is
+    finished. If not, PRUNE or IMPROVE goes on with it.
+    """
     tree, state = work.tree, work.state
     state[RANDOM], state[WORK] = seed, 0
     _copy_prices(prices[parent[0].dual], work.price)
-    top = 0
-    if operation == CROSS and len(donor) > 1 and len(parent) + len(donor) + 64 < len(tree):
-        top = 1 + int(uniform(state) * (len(donor) - 1))
-        if donor[top].size == 1 and donor[top].parent != 0:
-            top = donor[top].parent
-    for index in range(len(parent)):
-        tree[index] = parent[index]
-    tree[0].end = len(parent)
-    if top:  # The donor's subtree is evaluated first, in the parent's place.
+    _copy_tree(parent, tree)
+    stage, top = _VARYING if operation > CROSS else _CLIMBING, 0
+    if operation == CROSS and len(donor) > 1:
+        stage, top = _LOADING, pick_subtree(donor, state)
         tree[0].end, tree[0].k = 1, 1
         graft(tree, np.int64(0), donor, top)
-    loading, varying, settling = top > 0, operation > IMPROVE, False
+    # One loop holds all stages, as each further call of a subroutine takes time to compile.
     while True:
         tidy(tree, work.spare)
         evaluate(tree, rows, work.sets, work.counters, work.price, rules.gate_price)
         state[WORK] += 8 * tree[0].end * (len(rows.present) + 32)
-        if loading:
+        finished = operation == EVALUATE or state[WORK] <= _WORK_PER_CALL
+        if stage == _LOADING:
             value = work.sets[0, VALUE]
             intersect(work.sets[len(work.sets) - 1, VALUE], value, value, np.int64(0))
-            for index in range(len(parent)):
-                tree[index] = parent[index]
-            loading = False
-        elif varying:
-            if operation == DROP:
-                drop(work)
-            elif operation == RELAX:
-                relax(work, rules)
-            elif operation != CROSS:
-                sprout(rows, code, rules, work, operation == VOTE)
-            elif top:
+            _copy_tree(parent, tree)
+            stage = _VARYING
+        elif stage == _VARYING:
+            if operation == CROSS:
                 cross(rows, code, rules, work, donor, top)
-            varying, settling = False, True
-        elif operation == EVALUATE or state[WORK] > _WORK_PER_CALL and not settling:
+            elif operation == DROP:
+                drop(work)
+            else:
+                sprout(rows, code, rules, work, operation == VOTE)
+            stage = _SETTLING
+        elif operation == EVALUATE or (stage == _CLIMBING and not finished):
             break
         elif prune(tree, code, rules):
-            pass
-        elif operation == PRUNE or state[WORK] > _WORK_PER_CALL or not extend(rows, code, rules, work):
-            if not settling:
+            continue
+        elif operation == PRUNE or not finished or not extend(rows, code, rules, work):
+            if stage == _CLIMBING:
                 break
-            settling = False
             for index in range(tree[0].end):
                 tree[index].protected = 0
             _copy_prices(prices[parent[0].dual], work.price)
+            stage = _CLIMBING
     root = tree[0]
-    finished = operation == EVALUATE or state[WORK] <= _WORK_PER_CALL
-    return np.int64(root.end), error_bits(code, root.true), root.price, root.true, np.int64(root.size), np.int64(root.height), finished
+    errors = error_bits(code, root.true)
+    return root.end, errors, root.price, root.true, root.size, root.height, finished

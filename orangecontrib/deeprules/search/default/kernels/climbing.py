@@ -5,7 +5,7 @@ import numpy as np
 from ...jit import subroutine
 from .arrays import GATE, HALF, LOW, MAX_VOTERS, N_SITES, REPLACE, Code, Rows, Rules, Workspace
 from .fitness import error_bits, slopes
-from .growing import grow_term
+from .growing import grow_term, key_score, sort_key
 from .sites import insert, merges, room, site_region, site_tally, turns_off
 from .trees import make_constant
 
@@ -61,23 +61,40 @@ def prune(tree: np.ndarray, code: Code, rules: Rules) -> bool:
 
 
 @subroutine
-def _estimate_gains(
-    tree: np.ndarray, hope: np.ndarray, rules: Rules, saved: float, lost: float
-) -> None:
-    """What each site may gain: what it did when last searched, and a part of its change since."""
+def _list_hopes(
+    tree: np.ndarray, hopes: np.ndarray, rules: Rules, saved: float, lost: float
+) -> int:
+    """List the sites that may gain something, and return their number.
+
+    A site may gain what it did when last searched, and a part of its change since.
+    """
+    count = 0
     for index in range(tree[0].end):
         node = tree[index]
-        for site in range(N_SITES):
-            estimate = -np.inf
-            if room(tree, index, site, rules) > 0:
-                now, then = site_tally(tree, index, site), node.seen_rows[site]
+        for site in range(REPLACE + 1 if node.literal != GATE else N_SITES):
+            now, then = site_tally(tree, index, site), node.seen_rows[site]
+            hope = np.float64(node.seen_gain[site])
+            if now != then:
                 more_target = saved * ((now >> HALF) - (then >> HALF))
                 more_others = lost * ((now & LOW) - (then & LOW))
                 whole = saved * (now >> HALF) + lost * (now & LOW) + 1e-9
                 changed = (abs(more_target) + abs(more_others)) / whole
                 more_good = max(more_others if turns_off(site) else more_target, 0.0)
-                estimate = node.seen_gain[site] + 2 * changed * rules.condition_price + more_good / 2
-            hope[index * N_SITES + site] = estimate
+                hope += 2 * changed * rules.condition_price + more_good / 2
+            if hope > _TINY and room(tree, index, site, rules) > 0:
+                hopes[count] = sort_key(np.float32(hope), LOW - index * N_SITES - site)
+                count += 1
+    return count
+
+
+@subroutine
+def _pop_highest(keys: np.ndarray, count: int) -> int:
+    highest, key = 0, keys[0]
+    for index in range(1, count):
+        if keys[index] > key:
+            highest, key = index, keys[index]
+    keys[highest] = keys[count - 1]
+    return key
 
 
 @subroutine
@@ -96,20 +113,16 @@ def _scale_siblings(tree: np.ndarray, index: int, site: int, price: np.ndarray, 
 @subroutine
 def extend(rows: Rows, code: Code, rules: Rules, work: Workspace) -> bool:
     """Make the best addition or replacement, if it pays. Sites are searched by falling hope."""
-    tree, hope, picked = work.tree, work.hope, work.picked
+    tree, picked = work.tree, work.picked
     covered = tree[0].true
     now = error_bits(code, covered)
     saved, lost = slopes(code, covered)
-    _estimate_gains(tree, hope, rules, saved, lost)
     best, best_place, best_length = _TINY, 0, 0
-    while True:
-        place, highest = -1, best
-        for other in range(tree[0].end * N_SITES):
-            if hope[other] > highest:
-                place, highest = other, hope[other]
-        if place < 0:
+    for waiting in range(_list_hopes(tree, work.hopes, rules, saved, lost), 0, -1):
+        hope = _pop_highest(work.hopes, waiting)
+        if key_score(hope) <= best:
             break
-        hope[place] = -np.inf
+        place = LOW - (hope & LOW)
         index, site = place // N_SITES, place % N_SITES
         node, off = tree[index], turns_off(site)
         base, bar = covered, now

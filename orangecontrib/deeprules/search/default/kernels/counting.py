@@ -1,31 +1,32 @@
-"""Popcounts: the loops in which a fit spends its time."""
+"""Popcounts: the loops in which a fit spends its time. A set of rows is a whole number of lanes."""
 
 import numpy as np
 
-from ...jit import popcount, subroutine
-from .arrays import Rows
+from ...jit import subroutine
+from .arrays import TILE, Rows
+from .lanes import LANES, add_up, load, popcounts, spread, store
 
 
 @subroutine
 def tally(first: np.ndarray, second: np.ndarray, weight: np.ndarray) -> int:
     """The tally of the rows in both sets."""
-    total = 0
-    for word in range(len(weight)):
-        total += popcount(first[word] & second[word]) * weight[word]
-    return total
+    total = spread(0)
+    for word in range(0, len(weight), LANES):
+        total = total + popcounts(load(first, word) & load(second, word)) * load(weight, word)
+    return add_up(total)
 
 
 @subroutine
 def intersect(out: np.ndarray, first: np.ndarray, second: np.ndarray, flip: int) -> None:
     """The rows in both sets or, where `flip` is -1, in the first alone."""
-    for word in range(len(out)):
-        out[word] = first[word] & (second[word] ^ flip)
+    for word in range(0, len(out), LANES):
+        store(out, word, load(first, word) & (load(second, word) ^ spread(flip)))
 
 
 @subroutine
 def fill(out: np.ndarray, value: int) -> None:
-    for index in range(len(out)):
-        out[index] = value
+    for word in range(0, len(out), LANES):
+        store(out, word, spread(value))
 
 
 @subroutine
@@ -33,47 +34,38 @@ def add_input(counters: np.ndarray, top: int, value: np.ndarray, flip: int) -> N
     """Count one more input in `counters[1]` to `counters[top]`."""
     for j in range(top, 0, -1):
         higher, lower = counters[j], counters[j - 1]
-        for word in range(len(value)):
-            higher[word] |= lower[word] & (value[word] ^ flip)
+        for word in range(0, len(value), LANES):
+            raised = load(lower, word) & (load(value, word) ^ spread(flip))
+            store(higher, word, load(higher, word) | raised)
 
 
 @subroutine
-def next_word(region: np.ndarray, word: int) -> int:
-    while word < len(region) and region[word] == 0:
-        word += 1
-    return word
-
-
-@subroutine
-def tally_conditions(rows: Rows, region: np.ndarray, counts: np.ndarray) -> int:
+def tally_conditions(
+    rows: Rows, region: np.ndarray, occupied: np.ndarray, counts: np.ndarray
+) -> int:
     """Tally each condition within `region`, and return the number of words read.
 
-    Empty words are skipped, and the rest taken four of one weight at a time.
+    Empty words are skipped, and the rest are taken in runs of one weight.
     """
-    by_word, weight, n_words = rows.by_word, rows.weight, len(region)
-    fill(counts, 0)
-    passes = 0
-    a = next_word(region, 0)
-    while a < n_words:
-        b = next_word(region, a + 1)
-        c = next_word(region, b + 1)
-        d = next_word(region, c + 1)
-        each, mask_a, bits_a = weight[a], region[a], by_word[a]
-        if d < n_words and weight[b] == each and weight[c] == each and weight[d] == each:
-            mask_b, mask_c, mask_d = region[b], region[c], region[d]
-            bits_b, bits_c, bits_d = by_word[b], by_word[c], by_word[d]
-            for i in range(len(counts)):
-                counts[i] += each * (
-                    popcount(bits_a[i] & mask_a)
-                    + popcount(bits_b[i] & mask_b)
-                    + popcount(bits_c[i] & mask_c)
-                    + popcount(bits_d[i] & mask_d)
-                )
-            passes += 4
-            a = next_word(region, d + 1)
-        else:
-            for i in range(len(counts)):
-                counts[i] += each * popcount(bits_a[i] & mask_a)
-            passes += 1
-            a = b
-    return passes * len(counts)
+    weight, n_occupied = rows.weight, 0
+    for word in range(len(region)):
+        occupied[n_occupied] = word
+        n_occupied += region[word] != 0
+    fill(counts, np.int64(0))
+    start = 0
+    while start < n_occupied:
+        each, stop = weight[occupied[start]], start + 1
+        while stop < n_occupied and weight[occupied[stop]] == each:
+            stop += 1
+        run = occupied[start:stop]
+        for tile in range(len(rows.tiles)):
+            bits, first = rows.tiles[tile], tile * TILE
+            left = right = spread(0)
+            for word in run:
+                mask = spread(region[np.uint64(word)])
+                left = left + popcounts(load(bits, word * TILE) & mask)
+                right = right + popcounts(load(bits, word * TILE + LANES) & mask)
+            store(counts, first, load(counts, first) + left * spread(each))
+            store(counts, first + LANES, load(counts, first + LANES) + right * spread(each))
+        start = stop
+    return n_occupied * len(counts)

@@ -2,8 +2,20 @@
 
 import math
 
+import numpy as np
+
 from ...jit import subroutine
 from .arrays import HALF, LOW, Code
+
+
+# Most counts are small whole numbers, and looking one up is much quicker than a logarithm.
+_X_LOG_X = np.array([0.0, *(x * math.log2(x) for x in range(1, 4096))])
+
+
+@subroutine
+def _x_log_x(x: float) -> float:
+    whole = np.uint64(np.int64(x))
+    return _X_LOG_X[whole] if whole < len(_X_LOG_X) and np.int64(whole) == x else x * math.log2(x)
 
 
 @subroutine
@@ -11,8 +23,7 @@ def entropy(a: float, b: float) -> float:
     """The bits that tell `a` things of one kind from `b` of another."""
     if a <= 0 or b <= 0:
         return 0.0
-    share = a / (a + b)
-    return -a * math.log2(share) - b * math.log2(1 - share)
+    return _x_log_x(a + b) - _x_log_x(a) - _x_log_x(b)
 
 
 @subroutine

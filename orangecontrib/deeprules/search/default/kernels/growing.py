@@ -24,9 +24,14 @@ def _part(count: int, shift: int) -> np.float32:
 
 
 @subroutine
-def _key(score: np.float32, literal: int) -> int:
+def sort_key(score: np.float32, item: int) -> int:
     """An integer that sorts as a positive score does, so that finding the best is vectorised."""
-    return (np.int64(f32(score).view(np.int32)) << HALF) | literal
+    return (np.int64(f32(score).view(np.int32)) << HALF) | item
+
+
+@subroutine
+def key_score(key: int) -> float:
+    return np.float64(np.int32(key >> HALF).view(np.float32))
 
 
 @subroutine
@@ -58,12 +63,11 @@ def best_literals(
             bad = from_bad + sign * _part(counts[condition], bad_shift)
             literal = 2 * condition + negated
             gain = gained * good - lost * bad - prices[condition]
-            ending = max(ending, _key(gain + ending_lift, literal))
+            ending = max(ending, sort_key(gain + ending_lift, literal))
             excess = good - share * (good + bad)
             evidence = scale * excess * abs(excess) / (good + bad + one_row) - prices[condition]
-            continuing = max(continuing, _key(evidence + lift, literal))
-    evidence = np.int32(continuing >> HALF).view(np.float32) - lift
-    return ending & LOW, continuing & LOW, np.float64(evidence)
+            continuing = max(continuing, sort_key(evidence + lift, literal))
+    return ending & LOW, continuing & LOW, key_score(continuing) - lift
 
 
 @subroutine
@@ -97,7 +101,9 @@ def grow_term(
             if ideal + spent + 0.8 * rules.condition_price >= min(best, bar):
                 break
             promising = step == 0 and bar - ideal > _PROMISING * rules.condition_price
-            work.state[WORK] += tally_conditions(rows, region, counts) + 8 * len(counts)
+            work.state[WORK] += tally_conditions(rows, region, work.occupied, counts) + 8 * len(
+                counts
+            )
             ending, picked[step], evidence = best_literals(
                 counts, work.price, inside, off, good_bits, bad_bits, code.unit
             )
@@ -133,7 +139,7 @@ def _best_voter(work: Workspace, off: int, distance: float, spread: float) -> in
             own = good[i] * (f32(1) - good[i]) + bad[i] * (f32(1) - bad[i])
             score = apart * abs(apart) / (f32(spread) + own + f32(2) * sign * covariance[i])
             usable = (prices[i] < f32(FORBIDDEN / 2)) & (apart > f32(distance))
-            best = max(best, _key(score if usable else f32(-1), 2 * i + negated))
+            best = max(best, sort_key(score if usable else f32(-1), 2 * i + negated))
     return best & LOW if best > LOW else -1
 
 
@@ -156,7 +162,7 @@ def grow_vote(
     distance, spread, spent = 0.0, 0.02, 0.0
     good, bad = f32(0), f32(0)
     for step in range(longest):
-        work.state[WORK] += tally_conditions(rows, region, counts) + 8 * len(counts)
+        work.state[WORK] += tally_conditions(rows, region, work.occupied, counts) + 8 * len(counts)
         for i in range(len(counts)):
             with_good = _part(counts[i], good_shift) * per_good
             with_bad = _part(counts[i], bad_shift) * per_bad
@@ -169,7 +175,8 @@ def grow_vote(
             break
         work.picked[0, step] = literal
         condition, negated = literal >> 1, literal & 1
-        good, bad = abs(f32(negated) - moments[0, condition]), abs(f32(negated) - moments[1, condition])
+        good = abs(f32(negated) - moments[0, condition])
+        bad = abs(f32(negated) - moments[1, condition])
         distance += good - bad
         spread += good * (1 - good) + bad * (1 - bad) + (2 - 4 * negated) * moments[2, condition]
         moments[0, condition] = moments[1, condition] = 0  # It has had its vote.

@@ -13,7 +13,8 @@ from .arrays import (
     VALUE,
     Rows,
 )
-from .counting import add_input, fill, intersect, tally
+from .counting import add_input, fill, intersect
+from .lanes import LANES, add_up, load, popcounts, spread, store
 
 
 @subroutine
@@ -120,6 +121,33 @@ def _evaluate_gate(tree: np.ndarray, index: int, sets: np.ndarray, counters: np.
 
 
 @subroutine
+def _find_care(
+    tree: np.ndarray, index: int, sets: np.ndarray, present: np.ndarray, weight: np.ndarray
+) -> None:
+    """A node matters where its parent does and is on the brink of flipping with it."""
+    node, own = tree[index], sets[index]
+    if_true = sets[node.parent, JUST_TRUE] if index else present
+    if_false = sets[node.parent, JUST_FALSE] if index else present
+    true = false = just_true = just_false = spread(0)
+    for word in range(0, len(weight), LANES):
+        value, each = load(own[VALUE], word), load(weight, word)
+        where_true = value & load(if_true, word)
+        where_false = (value ^ spread(-1)) & load(if_false, word)
+        store(own[CARE], word, where_true | where_false)
+        true = true + popcounts(where_true) * each
+        false = false + popcounts(where_false) * each
+        if node.literal == GATE:
+            where_true = where_true & load(own[JUST_TRUE], word)
+            where_false = where_false & load(own[JUST_FALSE], word)
+            store(own[JUST_TRUE], word, where_true)
+            store(own[JUST_FALSE], word, where_false)
+            just_true = just_true + popcounts(where_true) * each
+            just_false = just_false + popcounts(where_false) * each
+    node.true, node.false = add_up(true), add_up(false)
+    node.just_true, node.just_false = add_up(just_true), add_up(just_false)
+
+
+@subroutine
 def evaluate(
     tree: np.ndarray,
     rows: Rows,
@@ -143,18 +171,4 @@ def evaluate(
         if index:
             tree[node.parent].price += node.price
     for index in range(n_nodes):
-        node = tree[index]
-        value, care = sets[index, VALUE], sets[index, CARE]
-        if index:
-            true, false = sets[node.parent, JUST_TRUE], sets[node.parent, JUST_FALSE]
-            for word in range(len(care)):
-                care[word] = (value[word] & true[word]) | (~value[word] & false[word])
-        else:
-            intersect(care, present, present, np.int64(0))
-        node.true = tally(care, value, weight)
-        node.false = tally(care, care, weight) - node.true
-        if node.literal == GATE:
-            true, false = sets[index, JUST_TRUE], sets[index, JUST_FALSE]
-            intersect(true, true, care, np.int64(0))
-            intersect(false, false, care, np.int64(0))
-            node.just_true, node.just_false = tally(true, care, weight), tally(false, care, weight)
+        _find_care(tree, index, sets, present, weight)

@@ -4,12 +4,10 @@ import numpy as np
 
 from ...jit import popcount, subroutine
 from .arrays import (
-    AND_WITH,
     FORBIDDEN,
     GATE,
     HALF,
     LOW,
-    MAX_VOTERS,
     N_SITES,
     RANDOM,
     REPLACE,
@@ -30,6 +28,14 @@ def uniform(state: np.ndarray) -> float:
     """A random number in [0, 1), from the high bits of a 64-bit congruential generator."""
     state[RANDOM] = state[RANDOM] * 6364136223846793005 + 1442695040888963407
     return ((state[RANDOM] >> 24) & ((1 << 40) - 1)) / (1 << 40)
+
+
+@subroutine
+def pick_subtree(donor: np.ndarray, state: np.ndarray) -> int:
+    """A random gate. Single conditions are not worth crossing, as every step tries them all."""
+    top = 1 + int(uniform(state) * (len(donor) - 1))
+    above = np.int64(donor[top].parent)
+    return above if donor[top].size == 1 and above != 0 else top
 
 
 @subroutine
@@ -79,20 +85,6 @@ def drop(work: Workspace) -> None:
 
 
 @subroutine
-def relax(work: Workspace, rules: Rules) -> None:
-    """Make a random part of the conditions cheaper for a while, so that the tree overgrows."""
-    for condition in range(len(work.counts)):
-        discount = 1 - 0.9 * uniform(work.state)
-        work.price[0, condition] *= discount
-        work.price[1, condition] *= discount
-    tree = work.tree
-    for index in range(tree[0].end):
-        for site in range(N_SITES):
-            if uniform(work.state) < 0.5:
-                tree[index].seen_gain[site] += rules.condition_price
-
-
-@subroutine
 def _random_site(work: Workspace, rules: Rules, replace: bool) -> int:
     """A site, the likelier the more wrong rows it could put right; -1 if there is none."""
     tree, chosen, total = work.tree, -1, 0.0
@@ -124,8 +116,8 @@ def _random_literal(rows: Rows, code: Code, work: Workspace, off: int) -> int:
         bit = (bit + 1) & 63
     best, best_share = -1, np.inf
     for _ in range(12):
-        condition = int(uniform(work.state) * len(work.counts))
-        negated = 1 - ((rows.by_word[seed, condition] >> bit) & 1)
+        condition = int(uniform(work.state) * len(rows.by_condition))
+        negated = 1 - ((rows.by_condition[condition, seed] >> bit) & 1)
         if work.price[negated ^ off, condition] < FORBIDDEN:
             kept = tally(region, rows.by_condition[condition], rows.weight)
             if negated:

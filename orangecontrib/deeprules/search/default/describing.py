@@ -1,0 +1,158 @@
+"""One class's formula: evolved, factored and polished."""
+
+import math
+from collections.abc import Iterable
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from ...logic.factor import factor
+from ...logic.formula import depth
+from ...logic.history import Generation
+from ..reporting import Reporter
+from .candidates import Candidates
+from .crew import Crew, Individual, Job
+from .evolution import Population
+from .genome import constant, decode
+from .kernels.breeding import IMPROVE, PRUNE
+from .polishing import Description, polish
+from .pricing import Pricing
+from .settings import Settings
+from .training import Task
+
+#: Bits that a formula must save beyond its strict price. Each halves the chance that noise does.
+_SIGNIFICANCE = 2.0
+#: Each condition of a formula for a mere risk must bring this share of all that can be saved.
+_RISK_SHARE = 0.04
+#: A generation takes the progress bar this part of the way to the class's end.
+_STRIDE = 0.06
+
+
+class Outcome(NamedTuple):
+    """The end of one class's evolution."""
+
+    target: int
+    pricing: Pricing
+    task: Task
+    best: Individual
+
+
+class Describer:
+    """Finds formulas for classes, each among the rows that are `present`, in `max_size`."""
+
+    def __init__(
+        self,
+        candidates: Candidates,
+        crew: Crew,
+        settings: Settings,
+        rng: np.random.Generator,
+        reporter: Reporter,
+    ) -> None:
+        self.training = candidates.training
+        self._candidates, self._crew, self._settings = candidates, crew, settings
+        self._rng, self._reporter = rng, reporter
+        weights = self.training.examples.class_weights()
+        #: The classes that have rows, the smallest first.
+        self.classes = [c for c in np.argsort(weights, kind="stable").tolist() if weights[c]]
+        self._started = 0
+
+    def greedy_costs(self) -> list[float]:
+        """The description length that each of `classes` reaches without evolution."""
+        limit = self._settings.size_limit
+        pricings = (self._pricing(self.training.all_rows, c, limit) for c in self.classes)
+        tasks = [pricing.task(pricing.usual, 0) for pricing in pricings]
+        jobs = [Job(IMPROVE, constant(False))] * len(tasks)
+        return [individual.cost for individual in self._crew.run_all(tasks, jobs)]
+
+    def classify(
+        self, present: np.ndarray, target: int, max_size: int, founders: Iterable[np.ndarray] = ()
+    ) -> Outcome:
+        """Evolve a formula that predicts the class."""
+        pricing = self._pricing(present, target, max_size)
+        population = self._population(pricing, target)
+        share = 1 / (len(self.classes) - 1)
+        # Without thresholds a class may well follow a rule exactly, and then no price is too low.
+        try_exact = not self._candidates.has_thresholds and self._settings.uses("exact stage")
+        population.found(pricing.exact if try_exact else pricing.usual, founders)
+        population.evolve(share)
+        if try_exact and not _is_exact(population.best, pricing.class_bits):
+            population.reprice(pricing.usual)
+            population.evolve(share)
+        return Outcome(target, pricing, population.task, population.best)
+
+    def find_risk(
+        self, present: np.ndarray, target: int, max_size: int, founders: Iterable[np.ndarray] = ()
+    ) -> Outcome:
+        """Find a formula under which the class is significantly more frequent, if there is one."""
+        pricing = self._pricing(present, target, max_size)
+        population = self._population(pricing, target)
+        population.found(pricing.strict, founders)
+        if not self._is_significant(population.best, pricing):
+            nothing = self._crew.run(population.task, Job(PRUNE, constant(False)))
+            return Outcome(target, pricing, population.task, nothing)
+        price = _RISK_SHARE * (pricing.class_bits - population.best.errors) * self._settings.thrift
+        if price > pricing.strict.price:
+            population.reprice(pricing.strict._replace(price=price))
+        return Outcome(target, pricing, population.task, population.best)
+
+    def is_real(self, outcome: Outcome) -> bool:
+        """Whether a formula, or one that it leads to, says more about its class than noise can."""
+        task = outcome.pricing.task(outcome.pricing.strict, 0)
+        jobs = (
+            Job(PRUNE, outcome.best.tree),
+            Job(IMPROVE, outcome.best.tree),
+            Job(IMPROVE, constant(False)),
+        )
+        return any(self._is_significant(self._crew.run(task, j), outcome.pricing) for j in jobs)
+
+    def shrink(self, outcome: Outcome) -> list[Individual]:
+        """The formula pruned to each size, from none to its own."""
+        task, steps = outcome.task, [outcome.best]
+        for size in reversed(range(outcome.best.size)):
+            smaller = task._replace(rules=task.rules._replace(max_size=size))
+            steps.append(self._crew.run(smaller, Job(PRUNE, steps[-1].tree)))
+        return steps[::-1]
+
+    def finish(self, outcome: Outcome, present: np.ndarray) -> Description | None:
+        """The outcome as a polished formula, unless that is constant."""
+        target, _, task, best = outcome
+        if not best.size:
+            return None
+        formula = decode(best.tree, self._candidates.formula)
+        if best.tree["dual"][0]:
+            (target,) = set(self.classes) - {target}
+        if self._settings.uses("factoring"):
+            factored = factor(formula)
+            formula = factored if depth(factored) <= self._settings.depth_limit else formula
+        settled = self._candidates.fully_cut if self._settings.uses("exact thresholds") else None
+        draft = Description(target, formula, task.code, task.rules)
+        return polish(draft, self.training, present, settled, self._reporter.poll)
+
+    def _pricing(self, present: np.ndarray, target: int, max_size: int) -> Pricing:
+        return Pricing(self._candidates, self._settings, present, target, max_size)
+
+    def _population(self, pricing: Pricing, target: int) -> Population:
+        self._started = min(self._started + 1, len(self.classes) - 1)
+        label, numbers = self.training.examples.classes[target], count()
+
+        def record(best: Individual) -> None:
+            saved = 100 * (1 - best.cost / pricing.class_bits)
+            stride = _STRIDE * (self._started - self._reporter.steps_done)
+            self._reporter.record(Generation(label, next(numbers), saved, best.size), stride)
+
+        two_sided = len(self.classes) == 2 and self._settings.target is None
+        return Population(self._crew, pricing, self._settings, self._rng, two_sided, record)
+
+    def _is_significant(self, best: Individual, pricing: Pricing) -> bool:
+        margin = _SIGNIFICANCE + math.log2(len(self.classes) - 1)
+        # A handful of rows can never be that sure, and a formula with no error is all they offer.
+        if best.errors < 1e-6:
+            margin = -best.size
+        return best.size > 0 and best.cost + margin < pricing.class_bits
+
+
+def _is_exact(best: Individual, class_bits: float) -> bool:
+    """Whether a formula is short, and wrong on no row or, of many, on one."""
+    allowance = 1.5 * math.log2(class_bits) if class_bits > 500 else 1e-6
+    return best.errors < allowance and best.price < class_bits / 2

@@ -1,0 +1,25 @@
+"""Samples of large tables."""
+
+import numpy as np
+
+from ..examples import Examples
+
+#: The share of a sample that small classes may take between them, beyond their own.
+_SMALL_CLASSES = 0.2
+
+
+def stratified(y: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+    """About `size` rows in order, with more than their share from small classes."""
+    if len(y) <= size:
+        return np.arange(len(y))
+    sizes = np.bincount(y)
+    floor = _SMALL_CLASSES * size / np.count_nonzero(sizes)
+    chances = np.maximum(size / len(y), floor / np.maximum(sizes, 1))
+    return np.flatnonzero(rng.random(len(y)) < chances[y])
+
+
+def subset(examples: Examples, rows: np.ndarray) -> Examples:
+    """Some rows, weighted so that the classes keep their shares."""
+    frame, classes, y, weights = examples.take(rows)
+    weights = weights * examples.class_weights()[y] / np.bincount(y, weights)[y]
+    return Examples(frame, classes, y, weights / weights.mean())

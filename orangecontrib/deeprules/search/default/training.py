@@ -1,0 +1,66 @@
+"""The rows that a decision list is learned from, as bits and tallies."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...logic.evaluate import Truth
+from ...logic.formula import Formula
+from ..bitsets import WEIGHT_UNIT, RowLayout
+from ..examples import Examples
+from .kernels.arrays import HALF, LOW, Code, Rows, Rules
+from .kernels.lanes import LANES, aligned_words
+from .kernels.tables import count_groups
+
+
+class Task(NamedTuple):
+    """One class against the rest, in the kernels' terms: the leading arguments of `breed`."""
+
+    rows: Rows
+    code: Code
+    rules: Rules
+    #: [dual, negated, condition]
+    prices: np.ndarray
+
+
+class Training:
+    """Examples with a bit for each row."""
+
+    def __init__(self, examples: Examples, truth: Truth) -> None:
+        self.examples, self.truth = examples, truth
+        self.layout = RowLayout(examples.y, examples.weights, LANES)
+        self.all_rows = self.layout.pack(np.ones(len(examples.y), bool))
+        self._word_weight = self.layout.word_weight / WEIGHT_UNIT
+
+    def covered(self, formula: Formula) -> np.ndarray:
+        return self.layout.pack(self.truth(formula))
+
+    def class_counts(self, sets: np.ndarray) -> np.ndarray:
+        """[…, class]: the weight of each class in sets of rows, given as […, word]."""
+        counts = np.zeros((*sets.shape[:-1], len(self.examples.classes)))
+        flat_sets = np.ascontiguousarray(sets).reshape(-1, sets.shape[-1])
+        flat_counts = counts.reshape(-1, counts.shape[-1])
+        count_groups(flat_sets, self.layout.word_class, self._word_weight, flat_counts)
+        return counts
+
+    def is_mixed(self, present: np.ndarray, target: int) -> bool:
+        """Whether `present` holds rows of the target and of other classes."""
+        is_target = self.layout.word_class == target
+        return bool(present[is_target].any() and present[~is_target].any())
+
+    def weigh(self, present: np.ndarray, target: int) -> tuple[np.ndarray, Code]:
+        """The tally of a row in each word, and the plain entropy code, for mixed rows."""
+        sizes = np.zeros(len(present))
+        count_groups(present[None], np.arange(len(sizes)), np.ones(len(sizes)), sizes[None])
+        is_target = self.layout.word_class == target
+        # The finest steps in which all rows still fit half a tally.
+        step = 2.0 ** math.ceil(math.log2((self._word_weight * sizes).sum() / 2 ** (HALF - 3)))
+        steps = np.maximum(np.rint(self._word_weight / step), 1) * (sizes > 0)
+        tallies = aligned_words(len(sizes))
+        np.left_shift(steps.astype(np.int64), HALF * is_target, out=tallies)
+        total = int(tallies @ sizes.astype(np.int64))
+        # Evidence comes in rows, not in weights: an average row of the smaller side counts as one.
+        n_target, n_rest = sizes[is_target].sum(), sizes[~is_target].sum()
+        unit = n_target / (total >> HALF) if n_target <= n_rest else n_rest / (total & LOW)
+        return tallies, Code(total, float(unit), 0.0, False)
