@@ -6,12 +6,12 @@ import time
 from contextlib import ExitStack
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
 from unittest.mock import patch
 
 from AnyQt.QtCore import QEvent
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QAbstractButton, QApplication, QComboBox
+from Orange.canvas.config import Config
 from Orange.widgets.tests.base import WidgetTest
 from Orange.widgets.tests.utils import simulate
 from orangecanvas.registry import WidgetRegistry
@@ -29,7 +29,7 @@ def registry():
     """The widgets of Orange and of its add-ons, found as the canvas finds them."""
     GuiTest.setUpClass()  # Starts the application.
     found = WidgetRegistry()
-    WidgetDiscovery(found).run(entry_points(group="orange.widgets"))
+    WidgetDiscovery(found).run(Config.widgets_entry_points())
     return found
 
 
