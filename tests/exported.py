@@ -6,7 +6,7 @@ import operator
 import re
 import sqlite3
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 from functools import cache
 
 import duckdb
@@ -125,7 +125,7 @@ class _Reader:
             return float(text)
         if re.match(r"\d\d:", self.peek()):
             text += " " + self.tokens.pop()
-        return datetime.fromisoformat(text).replace(tzinfo=UTC).timestamp()
+        return datetime.fromisoformat(text).replace(tzinfo=timezone.utc).timestamp()
 
     def outcome(self):
         self.name()

@@ -1,7 +1,7 @@
 import math
 import random
 import sqlite3
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import date, datetime, timedelta, timezone
 
 import numpy as np
 import pytest
@@ -10,17 +10,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import domain_of, labels_of, model_of
 
-from orangecontrib.deeprules.logic.export import sql
+from orangecontrib.deeprules.logic.export import sql_conditions
 from orangecontrib.deeprules.logic.formula import And, AtLeast, Concept, Missing, OneOf, Or, Range
 from orangecontrib.deeprules.logic.frame import Attribute
 
 NUMERIC = domain_of([Attribute("x")], "01")
 DATED = domain_of([Attribute("x", is_time=True)], "0123")
 NUMBERS = [{"x": value} for value in (None, -1.0, 0.25, 2.75, 20.25, 41.5, 900.25, 1e9)]
+POSITIVE = Range("x", 0)
 
 
-def nested(levels, join):
-    formula = Range("x", 0)
+def nested(levels, join, formula=POSITIVE):
     for level in range(levels):
         formula = join(level, formula)
     return formula
@@ -54,15 +54,50 @@ def test_long_and_deep_formulas_fit_the_parsers(formula):
 
 
 @pytest.mark.parametrize("join", [alternating, voting])
-def test_the_deepest_sql_runs_and_deeper_is_refused(join):
-    def dated(levels):  # Conditions on times take the parser furthest.
-        return model_of(nested(levels, join), domain=DATED)
+@pytest.mark.parametrize("domain", [NUMERIC, DATED], ids=["numbers", "times"])
+@pytest.mark.parametrize("innermost", [Range("x", -1e-300), Range("x", -1, -1e-300), Missing("x")])
+def test_the_deepest_sql_runs_and_deeper_is_refused(join, domain, innermost):
+    def deep(levels):
+        return model_of(nested(levels, join, innermost), domain=domain)
 
     with pytest.raises(ValueError, match="nested too deeply"):
-        for levels in range(15, 200):
-            expression = dated(levels).to_sql()
-    assert run_sql("sqlite", expression, NUMBERS) == labels_of(dated(levels - 1).rules, NUMBERS)
-    assert run_python(dated(200).to_python(), NUMBERS) == labels_of(dated(200).rules, NUMBERS)
+        for levels in range(10, 200):
+            expression = deep(levels).to_sql()
+    for engine in ENGINES:
+        assert run_sql(engine, expression, NUMBERS) == labels_of(deep(levels - 1).rules, NUMBERS)
+    assert run_python(deep(200).to_python(), NUMBERS) == labels_of(deep(200).rules, NUMBERS)
+
+
+def test_sql_is_indented_as_the_formula_is_nested():
+    domain = domain_of([Attribute("x"), Attribute("colour of the wall", ("red", "tan"))], "01")
+    red, tan = (OneOf("colour of the wall", (label,)) for label in ("red", "tan"))
+    vote = AtLeast(2, (red, Range("x", None, 2.5), Or((tan, And((red, Range("x", None, 0.1)))))))
+    assert model_of(And((Range("x", None, 9), vote)), tan, domain=domain).to_sql() == (
+        """CASE
+  WHEN
+    "x" <= 9
+    AND (
+      CASE WHEN "colour of the wall" = 'red' THEN 1 ELSE 0 END
+      + CASE WHEN "x" <= 2.5 THEN 1 ELSE 0 END
+      + CASE WHEN
+        "colour of the wall" = 'tan'
+        OR ("colour of the wall" = 'red' AND "x" <= 0.1e0)
+      THEN 1 ELSE 0 END
+      >= 2
+    )
+  THEN '1'
+  WHEN "colour of the wall" = 'tan' THEN '0'
+  ELSE '0'
+END"""
+    )
+
+
+def test_labels_that_are_numerals_may_come_as_numbers():
+    model = model_of(OneOf("legs", ("4",)), domain=domain_of([Attribute("legs", ("2", "4"))], "01"))
+    rows = [{"legs": value} for value in (4, 4.0, 2, None)]
+    assert run_python(model.to_python(), rows) == ["1", "1", "0", "0"]
+    for engine in ENGINES:
+        assert run_sql(engine, model.to_sql(), rows) == ["1", "1", "0", "0"]
 
 
 def test_concepts_that_double_at_each_level_are_refused_in_sql_and_short_in_python():
@@ -79,7 +114,7 @@ def test_sqlite_reads_every_number_exactly():
     values += [chance.random() * 10.0 ** chance.randrange(-323, 308) for _ in range(10_000)]
     database = sqlite3.connect(":memory:")
     for value in values:
-        assert database.execute(f"SELECT {sql._number(value)}").fetchone() == (value,)
+        assert database.execute(f"SELECT {sql_conditions._number(value)}").fetchone() == (value,)
     database.close()
 
 
@@ -108,22 +143,23 @@ FORMS = {
         str,
         datetime.isoformat,
         lambda time: time.isoformat(timespec="microseconds") + "Z",
-        lambda time: time.replace(tzinfo=UTC).isoformat(),
+        lambda time: time.isoformat(timespec="microseconds") + "000",
+        lambda time: time.replace(tzinfo=timezone.utc).isoformat(),
         lambda time: str(time).removesuffix(" 00:00:00"),
     ],
-    "DOUBLE": [lambda time: time.replace(tzinfo=UTC).timestamp()],
+    "DOUBLE": [lambda time: time.replace(tzinfo=timezone.utc).timestamp()],
     "TIMESTAMP": [str],
 }
 
 
 def dated_models():
-    noon, midnight = (time.replace(tzinfo=UTC).timestamp() for time in (NOON, MIDNIGHT))
+    noon, midnight = (time.replace(tzinfo=timezone.utc).timestamp() for time in (NOON, MIDNIGHT))
     for cuts in (noon, midnight), (math.nextafter(noon, 0), math.nextafter(midnight, 0)):
         yield model_of(*(Range("x", cut, None, True) for cut in cuts), Missing("x"), domain=DATED)
 
 
 def expected(model, times):
-    rows = [{"x": time.replace(tzinfo=UTC).timestamp()} for time in times]
+    rows = [{"x": time.replace(tzinfo=timezone.utc).timestamp()} for time in times]
     return labels_of(model.rules, rows)
 
 
@@ -142,11 +178,25 @@ def test_sql_takes_dates_as_text_seconds_and_native_types(model, engine):
 @pytest.mark.parametrize("model", list(dated_models()))
 def test_python_takes_dates_as_text_seconds_and_objects(model):
     east = timezone(timedelta(hours=2))
-    objects = [lambda t: t, np.datetime64, lambda t: t.replace(tzinfo=UTC).astimezone(east)]
+    objects = [
+        lambda t: t,
+        np.datetime64,
+        lambda t: t.replace(tzinfo=timezone.utc).astimezone(east),
+    ]
     for form in (*FORMS["TEXT"], *FORMS["DOUBLE"], *objects):
         rows = [{"x": form(time)} for time in TIMES]
         assert run_python(model.to_python(), rows) == expected(model, TIMES)
     assert run_python(model.to_python(), [{"x": date(2020, 1, 5)}]) == expected(model, [MIDNIGHT])
+
+
+def test_a_time_of_day_needs_no_date():
+    model = model_of(Range("x", 12 * 3600, None, True), Range("x", 0, None, True), domain=DATED)
+    rows = [{"x": time} for time in ("00:00:00", "09:30", "12:00", "12:00:00", "12:00:01", None)]
+    labels = ["0", "2", "2", "2", "1", "0"]
+    assert run_python(model.to_python(), rows) == labels
+    for engine in ENGINES:
+        for kind in "TEXT", "TIME":
+            assert run_sql(engine, model.to_sql(), rows, {"x": kind}) == labels
 
 
 @pytest.mark.parametrize(
@@ -158,6 +208,7 @@ def test_python_takes_dates_as_text_seconds_and_objects(model):
         "\\",
         "%s ? $1 :a",
         "sum",
+        "a\n  b",
         "row",
     ],
 )

@@ -22,33 +22,56 @@ from ..formula import (
 )
 from ..frame import Attribute
 from ..rules import DecisionList
-from ..text import number_text, probability_text, range_text
+from ..text import moment, number_text, probability_text, range_text
 
 # Deeper parts become variables, as Python's parser has its limits.
 _DEEPEST = 8
 _WIDTH = 88
 _INDENT = "    "
+_NUMERAL = re.compile("-?[0-9]+")
 
-_READERS = {
+_HELPERS = {
     "_label": """
 def _label(value):
     return None if value is None or value != value else str(value)
 """,
+    "_numeral": '''
+def _numeral(value):
+    """A label such as "2", which a data frame may hold as 2.0."""
+    if value is None or value != value:
+        return None
+    return str(value) if isinstance(value, str) else str(value).removesuffix(".0")
+''',
     "_number": '''
 def _number(value):
     """A missing value is NaN, on which every comparison is false."""
     return float("nan" if value is None else value)
 ''',
-    "_seconds": '''
+    "_seconds": r'''
 def _seconds(value):
     """Seconds since 1970. A time without a zone is in UTC."""
     if value is None or value != value:
         return float("nan")
     if isinstance(value, numbers.Number):
         return float(value)
-    time = datetime.datetime.fromisoformat(str(value))
+    text = re.sub(r"^(?=\d\d:)", "1970-01-01 ", str(value))  # A time without a date.
+    # Before Python 3.11, fromisoformat takes no Z, and no fraction of just any length.
+    text = re.sub(r"\.\d+", lambda digits: f"{digits[0]:0<7.7}", text)
+    time = datetime.datetime.fromisoformat(text.replace("Z", "+00:00"))
     return time.replace(tzinfo=time.tzinfo or datetime.timezone.utc).timestamp()
 ''',
+    "_is_nan": """
+def _is_nan(number):
+    return number != number
+""",
+    "_same": """
+def _same(label, other):
+    return None not in (label, other) and label == other
+""",
+    "_differ": """
+def _differ(label, other):
+    return None not in (label, other) and label != other
+""",
 }
 _RESERVED = frozenset([*keyword.kwlist, *dir(builtins), "row", "predict"])
 
@@ -69,19 +92,19 @@ def to_python(rules: DecisionList, attributes: Sequence[Attribute]) -> str:
     ):
         result = f"return {rules.classes[branch.outcome]!r}  # {probability_text(confidence)}"
         if index < len(rules.formulas):
-            result = f"if {writer.codes[branch.formula]}:\n{_INDENT}{result}"
+            result = f"if {writer.alone(branch.formula)}:\n{_INDENT}{result}"
         body.append(result)
-    readers = sorted({_reader(meanings[name]) for name in used})
-    blocks = ["import datetime\nimport numbers"] if "_seconds" in readers else []
-    blocks += ["def predict(row):" + _indented("\n" + "\n".join(body))]
-    blocks += [_READERS[reader].strip() for reader in readers]
+    blocks = ["def predict(row):" + _indented("\n" + "\n".join(body))]
+    if "_seconds" in writer.helpers:
+        blocks.insert(0, "import datetime\nimport numbers\nimport re")
+    blocks += [source.strip() for name, source in _HELPERS.items() if name in writer.helpers]
     return "\n\n\n".join(blocks) + "\n"
 
 
 def _reader(attribute: Attribute) -> str:
-    if attribute.labels is not None:
-        return "_label"
-    return "_seconds" if attribute.is_time else "_number"
+    if attribute.labels is None:
+        return "_seconds" if attribute.is_time else "_number"
+    return "_numeral" if any(map(_NUMERAL.fullmatch, attribute.labels)) else "_label"
 
 
 def _indented(code: str) -> str:
@@ -97,13 +120,14 @@ class _Writer:
 
     def __init__(self) -> None:
         self.statements: list[str] = []
-        self.codes: dict[Formula, str] = {}
+        self._codes: dict[Formula, str] = {}
+        self.helpers: set[str] = set()
         self._depths: dict[Formula, int] = {}
         self._columns: dict[str, tuple[str, Attribute]] = {}
         self._taken = set(_RESERVED)
 
     def read(self, attribute: Attribute) -> None:
-        code = f"{_reader(attribute)}(row[{attribute.name!r}])"
+        code = self._call(_reader(attribute), f"row[{attribute.name!r}]")
         self._columns[attribute.name] = self._assign(attribute.name, code), attribute
 
     def write(self, node: Formula) -> None:
@@ -111,13 +135,27 @@ class _Writer:
         if isinstance(node, Condition):
             code = self._condition(node)
         elif isinstance(node, Concept):
-            code = self._assign(node.name, self.codes[node.body])
+            code = self._assign(node.name, self.alone(node.body))
         else:
             code = self._operator(node)
             depth = 1 + max((self._depths[child] for child in node.children), default=0)
             if depth >= _DEEPEST:
                 code, depth = self._assign("part", code), 0
-        self.codes[node], self._depths[node] = code, depth
+        self._codes[node], self._depths[node] = code, depth
+
+    def alone(self, node: Formula) -> str:
+        """The code for a place where a single line needs no parentheses."""
+        code = self._codes[node]
+        return code[1:-1] if code.startswith("(") and "\n" not in code else code
+
+    def _call(self, helper: str, *arguments: str) -> str:
+        self.helpers.add(helper)
+        return f"{helper}({', '.join(arguments)})"
+
+    def _time(self, seconds: float) -> str:
+        if moment(seconds) is None:
+            return _number(seconds)
+        return self._call("_seconds", repr(number_text(seconds, is_time=True)))
 
     def _assign(self, wish: str, code: str) -> str:
         stem = "_".join(re.findall("[a-z0-9]+", wish.lower()))[:40]
@@ -129,7 +167,8 @@ class _Writer:
         return name
 
     def _operator(self, node: Operator) -> str:
-        parts = [self.codes[child] for child in node.children]
+        write = self.alone if isinstance(node, AtLeast) else self._codes.__getitem__
+        parts = list(map(write, node.children))
         if not parts:
             return str(node.k <= 0)
         if isinstance(node, AtLeast):
@@ -137,7 +176,7 @@ class _Writer:
         else:
             opening, joiner, closing = "(", "\nand " if isinstance(node, And) else "\nor ", ")"
         inside = joiner.join(parts)
-        if len(inside) <= _WIDTH - 20:
+        if len(inside) <= _WIDTH - 20 and inside.count("\n") < len(parts):
             return opening + inside.replace("\n", " ") + closing
         return opening + _indented("\n" + inside) + "\n" + closing
 
@@ -149,11 +188,11 @@ class _Writer:
             case OneOf(_, labels, _):
                 return f"{name} == {labels[0]!r}" if len(labels) == 1 else f"{name} in {labels!r}"
             case Range():
-                return range_text(condition, name, _number, "<=", ">=")
+                write = self._time if attribute.is_time else _number
+                return range_text(condition, name, write, "<=", ">=")
             case Missing(_, negated) if attribute.labels is None:
-                return f"{name} {'==' if negated else '!='} {name}"
+                return ("not " if negated else "") + self._call("_is_nan", name)
             case Missing(_, negated):
                 return f"{name} is {'not None' if negated else 'None'}"
             case SameLabel(_, other, negated):
-                sign = "!=" if negated else "=="
-                return f"None is not {name} {sign} {self._columns[other][0]} is not None"
+                return self._call("_differ" if negated else "_same", name, self._columns[other][0])

@@ -1,0 +1,111 @@
+"""Conditions as SQL that SQLite and DuckDB both read exactly."""
+
+import math
+import re
+from bisect import bisect_right
+from datetime import datetime, timedelta
+from fractions import Fraction
+
+from ..cells import thresholds
+from ..formula import Condition, Missing, OneOf, Range, SameLabel
+from ..frame import Attribute
+from ..text import EPOCH, bound, number_text
+
+_DAY = 86_400
+_MICROSECOND = timedelta(microseconds=1)
+
+
+def quoted(text: str, quote: str = "'") -> str:
+    if re.search("[\0\ud800-\udfff]", text):
+        raise ValueError(f"SQL cannot hold one of the characters of {text!r}.")
+    return quote + text.replace(quote, quote * 2) + quote
+
+
+def condition_lines(condition: Condition, attribute: Attribute, prefix: str) -> list[str]:
+    """`prefix` stands before each column's name. Only a range on a time takes several lines."""
+    name = prefix + quoted(condition.column, '"')
+    match condition:
+        case OneOf(_, (label,), negated):
+            return [f"{name} {'<>' if negated else '='} {quoted(label)}"]
+        case OneOf(_, labels, negated):
+            return [f"{name} {'NOT IN' if negated else 'IN'} ({', '.join(map(quoted, labels))})"]
+        case SameLabel(_, other, negated):
+            other = prefix + quoted(other, '"')
+            return [f"{name} {'<>' if negated else '='} {other}"]
+        case Missing(_, negated):
+            if attribute.is_time:
+                name = f"NULLIF(LOWER(CAST({name} AS TEXT)), 'nan')"
+            elif attribute.labels is None:
+                name = _without_nan(name)
+            return [f"{name} IS {'NOT NULL' if negated else 'NULL'}"]
+        case Range() if attribute.is_time:
+            return _time_lines(condition, name)
+        case Range():
+            return [_number_test(condition, name, _without_nan(name))]
+
+
+def _without_nan(name: str) -> str:
+    """DuckDB ranks NaN above every number, whereas to the model it is missing."""
+    return f"NULLIF(CAST({name} AS DOUBLE PRECISION), 'NaN')"
+
+
+def _number_test(condition: Range, name: str, without_nan: str) -> str:
+    tests = []
+    if condition.low is not None:
+        low, strict = bound(condition.low)
+        operand = without_nan if condition.high is None else name
+        tests.append(f"{operand} {'>=' if strict else '>'} {_number(low)}")
+    if condition.high is not None:
+        high, strict = bound(condition.high)
+        tests.append(f"{name} {'<' if strict else '<='} {_number(high)}")
+    return " AND ".join(tests)
+
+
+def _number(value: float) -> str:
+    """A literal that each engine reads as exactly this float."""
+    if math.isinf(value):
+        return "9e999" if value > 0 else "-9e999"
+    if (value * 4).is_integer() and abs(value) <= 2**22:  # Even single precision holds these.
+        return number_text(value + 0.0)
+    if abs(value) < 1e-250:  # SQLite misreads the smallest numbers.
+        return f"({_number(value * 2.0**400)} * {_number(2.0**-400)})"
+    text = number_text(value)
+    # SQLite rounds twice, which goes wrong for a decimal about halfway between two floats.
+    spacing = abs(value - math.nextafter(value, 0))
+    if abs(Fraction(text) - Fraction(value)) > spacing * 0.45:
+        return f"{value:.17e}"
+    # Without an exponent, DuckDB would compute in decimals.
+    return text if "e" in text else f"{text}e0"
+
+
+def _time_lines(condition: Range, name: str) -> list[str]:
+    text, seconds = f"CAST({name} AS TEXT)", f"CAST({name} AS DOUBLE PRECISION)"
+    lines = [f"WHEN {text} LIKE '____-__-__%'", f"THEN {_date_test(condition, text)}"]
+    if all(-1 < side <= _DAY for side in thresholds([condition])):
+        # To Orange, a time without a date is on the first day of 1970.
+        dated = f"'1970-01-01 ' || {text}"
+        lines += [f"WHEN {text} LIKE '__:__%'", f"THEN {_date_test(condition, dated)}"]
+    lines.append(f"ELSE {_number_test(condition, seconds, _without_nan(name))}")
+    return ["CASE", *(f"  {line}" for line in lines), "END"]
+
+
+def _date_test(condition: Range, text: str) -> str:
+    """Dates as ISO text, which sorts as they do, and which every engine's date types give."""
+    text = f"REPLACE(REPLACE({text}, 'T', ' '), 'Z', '')"
+    sides = ((">=", condition.low), ("<", condition.high))
+    tests = [f"{text} {sign} '{_first_after(side)}'" for sign, side in sides if side is not None]
+    return " AND ".join(tests)
+
+
+def _first_after(seconds: float) -> str:
+    """The first microsecond past a time, cut so that no way of writing it sorts before this."""
+
+    def in_seconds(count: int) -> float:
+        return (datetime.min + count * _MICROSECOND - EPOCH).total_seconds()
+
+    times = range((datetime.max - datetime.min) // _MICROSECOND + 1)
+    first = bisect_right(times, seconds, key=in_seconds)
+    if first == len(times):
+        return "9999-99"
+    text = (datetime.min + first * _MICROSECOND).isoformat(" ")
+    return text.rstrip("0") if "." in text else re.sub("( 00)?(:00)*$", "", text)
