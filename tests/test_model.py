@@ -1,11 +1,9 @@
 import tracemalloc
 
-import awkward
 import numpy as np
 import pytest
 import scipy.sparse as sp
 import strategies
-from exported import assert_exports_give, rows_of
 from Orange.data import (
     ContinuousVariable,
     DiscreteVariable,
@@ -18,7 +16,6 @@ from Orange.data import (
 from Orange.data.table import DomainTransformationError
 from strategies import model_of
 
-from orangecontrib.deeprules import ClassicDeepRuleLearner, DeepRuleClassifier, DeepRuleLearner
 from orangecontrib.deeprules.logic.evaluate import Truth
 from orangecontrib.deeprules.logic.formula import And, Missing, OneOf, Or, Range, SameLabel
 from orangecontrib.deeprules.logic.frame import Attribute
@@ -65,12 +62,20 @@ def test_one_row_gives_one_prediction():
         assert MODEL.explain(row).label == MODEL.predict_labels(row) == "Iris-versicolor"
 
 
+def test_lists_may_hold_new_labels_and_missing_values():
+    domain = strategies.domain_of([Attribute("a", ("p", "q"))])
+    model = model_of(OneOf("a", ("p",), True), Missing("a"), domain=domain)
+    assert model([["p"], ["q"], ["new"], ["?"], [None], ["q", "no"]]).tolist() == [0, 1, 1, 2, 2, 1]
+    with pytest.raises(ValueError, match="each of the 4 attributes .* not 3"):
+        MODEL([1, 2, 3])
+
+
 def test_no_rows():
     assert [each.shape for each in MODEL(IRIS[:0], MODEL.ValueProbs)] == [(0,), (0, 3)]
 
 
 def test_many_blocks_and_parts_of_a_frame():
-    picked = np.random.default_rng(0).integers(0, 150, 20_001)
+    picked = np.random.default_rng(0).integers(0, 150, 70_001)
     for table in IRIS[picked], IRIS[picked].to_sparse():
         np.testing.assert_array_equal(MODEL(table), EXPECTED[picked])
         for part in slice(9, 99), slice(99, 9, -2), picked[:9], picked == 7:
@@ -144,21 +149,3 @@ def test_conversion_recodes_labels_in_another_order():
     )
     table = Table.from_numpy(strategies.domain_of([Attribute("a", ("q", "p"))]), rows, [0, 0])
     assert model(model.data_to_model_domain(table).X).tolist() == model(table).tolist() == [0, 1]
-
-
-@pytest.mark.parametrize(
-    "learner",
-    [ClassicDeepRuleLearner(generations=2), DeepRuleLearner()],
-    ids=["classic", "default"],
-)
-def test_learned_models_go_through_every_export(learner):
-    makers = [*awkward.LEARNABLE.values(), *awkward.UNINFORMATIVE.values()]
-    for data in [Table("heart_disease"), Table("zoo"), *(make() for make in makers)]:
-        model = learner(data)
-        sample = data[:: max(1, len(data) * len(data.domain) // 5000)]
-        labels = model.predict_labels(sample).tolist()
-        assert_exports_give(labels, model, rows_of(sample))
-        twin = DeepRuleClassifier.from_json(model.to_json())
-        assert (twin.rules, twin.history) == (model.rules, model.history)
-        assert twin.predict_labels(sample).tolist() == labels
-        assert model.explain(sample[0]).label == labels[0]

@@ -1,6 +1,7 @@
 """Whatever the formula and the table, every form of a model says what `predict` says."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import scipy.sparse as sp
@@ -9,11 +10,13 @@ from exported import ENGINES, run_python, run_sql, run_text
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from Orange.data import Domain
+from scipy.special import expit
 from strategies import labels_of, models, rows, table_of
 
 from orangecontrib.deeprules import DeepRuleClassifier, with_concepts
 from orangecontrib.deeprules.features import intermediate_formulas
 from orangecontrib.deeprules.logic.evaluate import Truth
+from orangecontrib.deeprules.logic.rules import Grade
 
 quick = settings(max_examples=50)
 seeds = st.integers(0, 100)
@@ -34,10 +37,25 @@ def test_predictions_follow_the_rules_on_any_table(model, rows, seed):
     assert [strategies.CLASSES[int(value)] for value in values] == labels_of(model.rules, rows)
     np.testing.assert_array_equal(probabilities.argmax(axis=1), values)
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
-    np.testing.assert_array_equal(model(table[3], model.Probs), probabilities[3])
+    for row, value, expected in zip(table, values, probabilities, strict=True):
+        assert model(row) == value
+        np.testing.assert_array_equal(model(row, model.Probs), expected)
     with table.unlocked_reference():
         table.X = sp.csr_matrix(table.X)
     np.testing.assert_array_equal(model(table, model.Probs), probabilities)
+
+
+@quick
+@given(st.lists(st.tuples(strategies.conditions, st.floats(-1.5, 1.5)), max_size=20), rows)
+def test_a_grade_is_a_logistic_model_of_its_terms(terms, rows):
+    grades = Grade(0, 0.0, tuple(terms)), Grade(1, 1.0), Grade(2, 0.0)
+    rules = replace(strategies.model_of().rules, grades=grades)
+    estimates = rules.probabilities(Truth(strategies.frame_of(rows)))
+    for row, found in zip(rows, estimates, strict=True):
+        first = expit(sum(weight for node, weight in terms if strategies.holds(node, row)))
+        expected = np.array([first, (1 - first) * expit(1), (1 - first) * expit(-1)])
+        expected[0] = max(first, expected[1] * 1.001)
+        np.testing.assert_allclose(found, expected / expected.sum(), atol=1e-12)
 
 
 @given(models, rows, st.sampled_from([20, 80, 1000]))

@@ -1,11 +1,12 @@
 """What goes into a model's call, and what comes out, by Orange's conventions."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 from Orange.base import Model
-from Orange.data import DiscreteVariable, Domain, Instance, Table
+from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
 from Orange.data.table import DomainTransformationError
 
 from .logic.evaluate import Truth
@@ -25,9 +26,7 @@ def as_data(data: Any, domain: Domain, original_domain: Domain) -> tuple[Data, b
         rows = [data] if is_single else data
         if rows and isinstance(rows[0], Instance):
             return Table.from_list(rows[0].domain, rows), False
-        if rows and len(rows[0]) == len(original_domain.attributes):
-            original_domain = Domain(original_domain.attributes)
-        return Table.from_list(original_domain, rows), is_single
+        return _from_lists(original_domain, rows), is_single
     if not (isinstance(data, np.ndarray) or sp.issparse(data)):
         raise TypeError(f"A model takes a Table, a row or an array, not a {type(data).__name__}.")
     matrix = data if sp.issparse(data) else np.atleast_2d(np.asarray(data))
@@ -39,8 +38,32 @@ def as_data(data: Any, domain: Domain, original_domain: Domain) -> tuple[Data, b
     return Matrix(domain, matrix), data.ndim == 1
 
 
+def _from_lists(domain: Domain, rows: Sequence[Sequence]) -> Table:
+    """The rows' attributes. Unlike Orange's own reading, this takes labels that are new."""
+    n_attributes = len(domain.attributes)
+    for row in rows:
+        if len(row) not in (n_attributes, len(domain.variables), len(domain)):
+            raise ValueError(
+                f"A row must have a value for each of the {n_attributes:,} attributes that the "
+                f"learner was given, not {len(row):,}."
+            )
+
+    def widened(index: int, variable: Variable) -> Variable:
+        texts = dict.fromkeys(row[index] for row in rows if isinstance(row[index], str))
+        if not (variable.is_discrete and texts):
+            return variable
+        labels = [*variable.values, *(text for text in texts if text not in variable.unknown_str)]
+        return DiscreteVariable(variable.name, [*dict.fromkeys(labels)], variable.compute_value)
+
+    attributes = Domain([widened(*each) for each in enumerate(domain.attributes)])
+    return Table.from_list(attributes, [list(row[:n_attributes]) for row in rows])
+
+
 def predict(rules: DecisionList, frame: TableFrame, ret: int) -> tuple[np.ndarray, ...]:
-    """Classes, probabilities or both. Only what is asked for is computed."""
+    """Classes, probabilities or both. Of many rows, only what is asked for is computed."""
+    if len(frame) == 1:
+        outcome, probabilities = rules.predict_row(frame)
+        return _asked(ret, outcome.astype(float), probabilities)
     jobs = []
     if ret != Model.Probs:
         jobs.append((rules.predict, np.empty(len(frame))))
@@ -72,6 +95,10 @@ def in_classes_of(
         probabilities /= probabilities.sum(axis=1, keepdims=True)
         lacking = values < 0
         values[lacking] = probabilities[lacking].argmax(axis=1) if len(labels) > 1 else np.nan
+    return _asked(ret, values, probabilities)
+
+
+def _asked(ret: int, values: np.ndarray, probabilities: np.ndarray) -> tuple[np.ndarray, ...]:
     return {Model.Value: (values,), Model.Probs: (probabilities,)}.get(ret, (values, probabilities))
 
 

@@ -16,8 +16,9 @@ from .logic.cells import thresholds
 from .logic.formula import Condition, Formula, columns, distinct_nodes
 from .logic.frame import Attribute, Frame
 
-# A block's rows of a table with some twenty columns stay in the processor's cache.
-_BLOCK = 8192
+# Rows are evaluated in blocks, whose columns and truths stay in the processor's cache.
+_BLOCK_BYTES = 2**24
+_FEWEST_ROWS, _MOST_ROWS = 1024, 32_768
 
 Rows = slice | np.ndarray
 
@@ -40,10 +41,11 @@ class Column(NamedTuple):
 class TableFrame(Frame):
     """A frame that reads each column from its table when asked, and has no matrix of its own."""
 
-    def __init__(self, found: dict[str, Column], rows: range | np.ndarray) -> None:
+    def __init__(self, found: dict[str, Column], rows: range | np.ndarray, block: int) -> None:
         super().__init__([column.attribute for column in found.values()], None)
         self._found = found
         self._rows = rows
+        self._block = block
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -59,11 +61,11 @@ class TableFrame(Frame):
 
     def take(self, rows: Rows) -> "TableFrame":
         taken = self._rows[rows] if isinstance(rows, slice) else np.asarray(self._rows)[rows]
-        return TableFrame(self._found, taken)
+        return TableFrame(self._found, taken, self._block)
 
     def blocks(self) -> Iterator[tuple[slice, "TableFrame"]]:
-        for start in range(0, len(self), _BLOCK):
-            rows = slice(start, start + _BLOCK)
+        for start in range(0, len(self), self._block):
+            rows = slice(start, start + self._block)
             yield rows, self.take(rows)
 
 
@@ -72,16 +74,19 @@ class Reader:
 
     def __init__(self, domain: Domain, formulas: Sequence[Formula]) -> None:
         self.variables = [domain[name] for name in columns(*formulas)]
+        nodes = distinct_nodes(*formulas)
+        row_bytes = 1 + len(nodes) + 8 * len(self.variables)
+        self._block = min(max(_BLOCK_BYTES // row_bytes, _FEWEST_ROWS), _MOST_ROWS)
         conditions = defaultdict(list)
-        for node in distinct_nodes(*formulas):
+        for node in nodes:
             if isinstance(node, Condition):
                 conditions[node.column].append(node)
         self._cuts = [thresholds(conditions[variable.name]) for variable in self.variables]
 
     def __call__(self, data: Data) -> TableFrame:
         finder = Finder(data)
-        found = map(finder.find, self.variables, self._cuts)
-        return TableFrame({each.attribute.name: each for each in found}, range(finder.n_rows))
+        found = {each.attribute.name: each for each in map(finder.find, self.variables, self._cuts)}
+        return TableFrame(found, range(finder.n_rows), self._block)
 
 
 class Finder:

@@ -1,13 +1,13 @@
-"""Models that were learned from awkward tables, and the largest ones, survive every export."""
+"""Models learned from real and awkward tables, and the largest ones, survive every export."""
 
 import pickle
-import sqlite3
-from contextlib import closing
+from functools import partial
 
 import awkward
 import numpy as np
 import pytest
-from Orange.data import ContinuousVariable
+from exported import assert_exports_give, rows_of
+from Orange.data import ContinuousVariable, Table
 
 from orangecontrib.deeprules import ClassicDeepRuleLearner, DeepRuleClassifier
 from orangecontrib.deeprules.logic.formula import ALWAYS, Range
@@ -16,42 +16,20 @@ from orangecontrib.deeprules.search.classic.individuals import crossover, single
 from orangecontrib.deeprules.search.classic.settings import MAX_CONDITIONS, MAX_DEPTH
 
 TABLES = awkward.LEARNABLE | awkward.UNINFORMATIVE
-
-
-def records(data):
-    def plain(variable, value):
-        if np.isnan(value):
-            return None
-        return variable.values[int(value)] if variable.is_discrete else value
-
-    matrix = data.X.toarray() if data.is_sparse() else data.X
-    return [
-        {v.name: plain(v, value) for v, value in zip(data.domain.attributes, row, strict=True)}
-        for row in matrix.tolist()
-    ]
-
-
-def run_sql(expression, row):
-    cells = ['? AS "{}"'.format(name.replace('"', '""')) for name in row]
-    query = f"SELECT {expression} FROM (SELECT {', '.join(['1', *cells])})"
-    with closing(sqlite3.connect(":memory:")) as database:
-        return database.execute(query, list(row.values())).fetchone()[0]
+TABLES |= {name: partial(Table, name) for name in ("heart_disease", "zoo", "titanic")}
 
 
 def assert_exports_agree(model, data):
-    labels, rows = model.predict_labels(data).tolist(), records(data)
-    module, sql = {}, model.to_sql()
-    exec(model.to_python(), module)
-    assert list(map(module["predict"], rows)) == labels
-    assert [run_sql(sql, row) for row in rows] == labels
-    for copy in DeepRuleClassifier.from_json(model.to_json()), pickle.loads(pickle.dumps(model)):
-        assert str(copy) == str(model)
-        np.testing.assert_array_equal(copy(data, copy.Probs), model(data, model.Probs))
+    labels = model.predict_labels(data).tolist()
+    assert_exports_give(labels, model, rows_of(data))
+    for twin in DeepRuleClassifier.from_json(model.to_json()), pickle.loads(pickle.dumps(model)):
+        assert (twin.rules, twin.history, str(twin)) == (model.rules, model.history, str(model))
+        np.testing.assert_array_equal(twin(data, twin.Probs), model(data, model.Probs))
     assert model.explain(data[-1]).label == labels[-1]
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_awkward_tables(learner_type, name):
+def test_real_and_awkward_tables(learner_type, name):
     data = TABLES[name]()
     assert_exports_agree(learner_type()(data), data[:: 1 + len(data) // 100])
 

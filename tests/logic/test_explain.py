@@ -70,10 +70,14 @@ def test_the_text_gives_false_and_true_conditions_with_the_rows_values():
     assert str(explained(SameLabel("colour", "shade"), And((SWEET, Range("x", 5))))) == (
         'y = "o\'clock" (80%)\n'
         "because\n"
-        '    false: colour = shade   (colour = "red", shade is missing)\n'
         "    true:  `sugar > 120` > 0   (`sugar > 120` = 1)\n"
-        "    true:  x > 5   (x = 7.5)"
+        "    true:  x > 5               (x = 7.5)\n"
+        '    false: colour = shade      (colour = "red", shade is missing)'
     )
+
+
+def test_a_value_that_only_repeats_its_condition_is_left_out():
+    assert str(explained(RED)).endswith('true:  colour = "red"')
 
 
 def test_a_condition_that_follows_from_another_is_no_reason():

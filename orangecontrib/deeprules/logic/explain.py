@@ -5,15 +5,18 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 from operator import and_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .cells import label_cells, mentioned_labels, number_cells, thresholds
 from .evaluate import Truth
-from .formula import Condition, Formula, Operator, SameLabel, distinct_nodes, parts
+from .formula import Condition, Formula, Operator, SameLabel, columns, distinct_nodes, parts
 from .rules import DecisionList, route
 from .text import outcome_text
+
+# In an explanation's text, the values stand in a column after conditions of up to this length.
+_ALIGNED = 44
 
 
 class Reason(NamedTuple):
@@ -23,8 +26,15 @@ class Reason(NamedTuple):
     text: str
     values: str
 
+    def line(self, width: int = 0) -> str:
+        """The values follow `width` characters of the condition, unless they only repeat it."""
+        start = "true:  " if self.holds else "false: "
+        if self.values == self.text:
+            return start + self.text
+        return f"{start}{self.text:<{width}}   ({self.values})"
+
     def __str__(self) -> str:
-        return f"{'true: ' if self.holds else 'false:'} {self.text}   ({self.values})"
+        return self.line()
 
 
 @dataclass(frozen=True)
@@ -35,20 +45,27 @@ class Explanation:
     #: The predicted class's number and label.
     outcome: int
     label: str
+    #: The row's own estimate, which may also depend on conditions that are not reasons.
     probability: float
     #: The position of the row's branch in the decision list.
     branch: int
-    #: False conditions that rule out the earlier branches, and true ones that satisfy this one.
+    #: True conditions that satisfy this branch, and then false ones that rule out earlier ones.
+    #: Among each, those on one column stand together.
     reasons: tuple[Reason, ...]
     #: Conditions that also do so, but follow from the reasons, as `x > 3` does from `x > 5`.
     implied: tuple[Reason, ...]
 
     def __str__(self) -> str:
         lines = [outcome_text(self.target, self.label, self.probability)]
+        lengths = (len(reason.text) for reason in (*self.reasons, *self.implied))
+        width = max((length for length in lengths if length <= _ALIGNED), default=0)
         for heading, reasons in (("because", self.reasons), ("and therefore", self.implied)):
             if reasons:
-                lines += [heading, *(f"    {reason}" for reason in reasons)]
+                lines += [heading, *(f"    {reason.line(width)}" for reason in reasons)]
         return "\n".join(lines)
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
 
 
 def explain(
@@ -63,9 +80,11 @@ def explain(
     needed, implied = deciding_conditions(rules.formulas[: branch + 1], truth)
 
     def reasons(conditions: list[Condition]) -> tuple[Reason, ...]:
-        return tuple(Reason(each, bool(truth(each)[0]), *describe(each)) for each in conditions)
+        found = [Reason(each, bool(truth(each)[0]), *describe(each)) for each in conditions]
+        order = {name: index for index, name in enumerate(columns(*conditions))}
+        return tuple(sorted(found, key=lambda each: (not each.holds, order[each.condition.column])))
 
-    probability = float(rules.probabilities(truth)[0, outcome])
+    probability = float(rules.predict_row(truth.frame)[1][0, outcome])
     label = rules.classes[outcome]
     return Explanation(
         target, outcome, label, probability, branch, *map(reasons, (needed, implied))
@@ -87,9 +106,9 @@ def deciding_conditions(
 
     # The conditions of the shortest argument are the last to be given up.
     preferred = proof.shortest()
-    columns = sorted(by_column.values(), key=lambda group: len(preferred.intersection(group)))
+    groups = sorted(by_column.values(), key=lambda group: len(preferred.intersection(group)))
     needed: set[Condition] = set()
-    for group in columns:
+    for group in groups:
         group.sort(key=preferred.__contains__)
         needed.update(_thin_out(group, proof, truth))
     implied = proof.shortest() - needed
@@ -186,7 +205,7 @@ def _agreeing_cells(conditions: list[Condition], truth: Truth) -> tuple[int, lis
         cells = Truth(label_cells(name, mentioned_labels(conditions)))
 
     def bits(flags: np.ndarray) -> int:
-        return int.from_bytes(np.packbits(flags).tobytes())
+        return int.from_bytes(np.packbits(flags).tobytes(), "big")
 
     everywhere = bits(np.ones(len(cells.frame), bool))
     return everywhere, [bits(cells(each) == truth(each)[0]) for each in conditions]
