@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from Orange import preprocess as pp
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.data.table import DomainTransformationError
-from Orange.modelling import KNNLearner
+from Orange.modelling import TreeLearner
 from Orange.preprocess import impute
 from Orange.preprocess.transformation import Identity, Lookup, Normalizer
 from Orange.projection import PCA
@@ -176,7 +176,7 @@ def doubled(data):
     [
         ([lambda data: PCA(n_components=2)(data)(data), pp.Normalize()], "PC1"),
         ([doubled], "petal length"),
-        ([pp.Impute(impute.Model(KNNLearner()))], "petal length"),
+        ([pp.Impute(impute.Model(TreeLearner()))], "petal length"),
         ([pp.Impute(impute.Random())], "petal length"),
     ],
 )
@@ -194,6 +194,13 @@ def test_other_derived_columns_are_named(chain, column):
     assert run_python(model.to_python(preprocessed=True), rows_of(fitted)) == labels
     with pytest.raises(DomainTransformationError, match="no column 'petal length'"):
         model(IRIS[:, ["sepal length", "sepal width", "petal width"]])
+
+
+def test_a_mean_of_codes_is_not_passed_off_as_a_label():
+    domain = pp.SklImpute()(TRAINING).domain
+    assert "a is a derived column" in str(model_of(OneOf("a", ("p",)), domain=domain))
+    model = model_of(Range("x", 0.45), domain=domain)
+    np.testing.assert_array_equal(DeepRuleClassifier.from_json(model.to_json())(NEW), model(NEW))
 
 
 def test_an_absent_source_is_named():

@@ -14,8 +14,9 @@ import pytest
 import strategies
 from exported import run_python
 from Orange import preprocess
+from Orange.classification import SimpleTreeLearner
 from Orange.data import DiscreteVariable, Domain, Table
-from Orange.modelling import KNNLearner
+from Orange.modelling import KNNLearner, SVMLearner, TreeLearner
 from strategies import model_of
 
 from orangecontrib.deeprules import DeepRuleClassifier, storage, with_concepts
@@ -120,6 +121,33 @@ def test_no_training_row_is_stored():
         assert trace in pickle.dumps(data.domain)
         assert trace not in pickle.dumps(model)
     assert "Secret" not in model.to_json()
+    np.testing.assert_array_equal(copy.deepcopy(model)(data), model(data))
+
+
+def behind_imputer(learner):
+    data = HEART.copy()
+    with data.unlocked():
+        data.X[:, 4] += np.random.default_rng(0).random(len(data))
+    imputed = preprocess.impute.Model(learner)(data, data.domain["major vessels colored"])
+    domain = Domain([imputed], data.domain.class_var)
+    return model_of(Range(imputed.name, 0.5), domain=domain), data
+
+
+@pytest.mark.parametrize("learner", [TreeLearner(), SimpleTreeLearner()])
+def test_an_imputer_is_stored_without_its_rows(learner):
+    model, data = behind_imputer(learner)
+    stored = pickle.dumps(model)
+    # A tree's thresholds are training values, so a few remain.
+    for text, low, high in (pickle.dumps(model.domain), 290, 303), (stored, 0, 30):
+        assert low <= sum(value.tobytes() in text for value in data.X[:, 4]) <= high
+    np.testing.assert_array_equal(pickle.loads(stored)(data), model(data))
+
+
+@pytest.mark.parametrize("learner", [KNNLearner(), SVMLearner()])
+def test_an_imputer_that_needs_its_rows_is_not_stored(learner):
+    model, data = behind_imputer(learner)
+    with pytest.raises(OSError, match="would hold training rows.*'major vessels colored'"):
+        pickle.dumps(model)
     np.testing.assert_array_equal(copy.deepcopy(model)(data), model(data))
 
 

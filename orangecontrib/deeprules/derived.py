@@ -38,6 +38,8 @@ def source_of(variable: Variable) -> Variable | None:
         math.isfinite(step.offset) and 0 < step.factor < math.inf
     ):
         return None
+    if isinstance(step, ReplaceUnknowns) and variable.is_discrete and step.value % 1 > 0:
+        return None  # SklImpute fills in the mean of the codes, which is no label.
     if step.variable.is_discrete:
         return step.variable
     fits = isinstance(step, Discretizer | IsDefined) == variable.is_discrete

@@ -17,15 +17,16 @@ from .logic import text
 from .logic.evaluate import Truth
 from .logic.explain import Explanation, explain
 from .logic.export import html, plain, python, sql
+from .logic.export.fields import damaged
 from .logic.formula import Condition, Formula, columns, count_conditions, depth
 from .logic.frame import Attribute
 from .logic.history import Generation
 from .logic.rules import DecisionList
 from .logic.substitute import substitute, substitute_rules
 from .prediction import as_data, in_classes_of, predict
+from .privacy import without_rows
 from .reading import Data, Finder, Reader, TableFrame
 from .sources import Sources
-from .stored_domain import without_rows
 
 
 class DeepRuleClassifier(Model):
@@ -93,7 +94,7 @@ class DeepRuleClassifier(Model):
         return self._reader(data)
 
     def explain(self, row: Any) -> Explanation:
-        """The row's class, its probability, and conditions that fix them, with none to spare."""
+        """The row's class and probability, and conditions that fix its branch, none to spare."""
         data, _ = as_data(row, self.domain, self.original_domain)
         frame, finder = self.frame(data), Finder(data)
         if len(frame) != 1:
@@ -176,6 +177,8 @@ class DeepRuleClassifier(Model):
         """Raises a ValueError for JSON that is damaged, too large or of a newer format."""
         stored = storage.read_json(source)
         model = cls(stored.domain, stored.rules, stored.history)
+        if model._untranslated:
+            raise damaged("two columns of the original table have one name")
         model.name = stored.name
         model.original_domain = Domain(model._sources.origins(stored.domain.attributes))
         return model
@@ -193,14 +196,23 @@ class DeepRuleClassifier(Model):
             raise ValueError(f"The name of '{path}' must end in one of {', '.join(exports)}.")
         storage.write_whole(path, exports[suffix]().rstrip("\n") + "\n")
 
+    def __copy__(self) -> "DeepRuleClassifier":
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__ | {"original_data": None}
+        return twin
+
+    def __deepcopy__(self, _memo: dict) -> "DeepRuleClassifier":
+        """Rules and domains never change, so a copy shares them."""
+        return self.__copy__()
+
     def __getstate__(self) -> dict[str, Any]:
         """Only what is listed here is stored, so the training rows never are."""
-        used = self._reader.variables
+        domains = without_rows([self.domain, self.original_domain], self._reader.variables)
         return {
             "version": plain.VERSION,
             "name": self.name,
-            "domain": without_rows(self.domain, used),
-            "original_domain": without_rows(self.original_domain, used),
+            "domain": domains[0],
+            "original_domain": domains[1],
             "used_vals": self.used_vals and [each.tolist() for each in self.used_vals],
             **plain.to_plain(self.rules, self.history, limited=False),
         }

@@ -15,8 +15,9 @@ from .logic.cells import (
     thresholds,
 )
 from .logic.evaluate import Truth
-from .logic.formula import Condition, Formula, Missing, OneOf, SameLabel
-from .logic.substitute import all_of, any_of, substitute
+from .logic.formula import And, Condition, Formula, Missing, OneOf, Or, SameLabel
+from .logic.simplify import flatten
+from .logic.substitute import substitute
 
 
 class Sources:
@@ -43,7 +44,7 @@ class Sources:
 
     def _restate(self, condition: Condition) -> Formula:
         if isinstance(condition, SameLabel):
-            return self._restate_comparison(condition)
+            return flatten(self._restate_comparison(condition))
         formula: Formula = condition
         for variable in self._lineages[condition.column][:-1]:
             (formula,) = substitute([formula], lambda each: _step_back(each, variable))  # noqa: B023
@@ -57,19 +58,19 @@ class Sources:
         origins = self.origin(left).name, self.origin(right).name
         is_open = self._keeps_labels(left)
         labels = self._moved_labels(left, right) if is_open else self._lineages[left][0].values
-        cases = [
-            all_of([self.restate(OneOf(left, (x,))), self.restate(OneOf(right, (x,), negated))])
+        cases = tuple(
+            And((self.restate(OneOf(left, (x,))), self.restate(OneOf(right, (x,), negated))))
             for x in labels
-        ]
+        )
         if not is_open:
-            return any_of(cases)
+            return Or(cases)
         rest: Formula = SameLabel(*origins, negated)
         if not labels:
             return rest
         if negated:
             known = self.restate(Missing(right, negated=True))
-            rest = all_of([any_of([rest, Missing(origins[1])]), known])
-        return any_of([all_of([rest, OneOf(origins[0], labels, negated=True)]), *cases])
+            rest = And((Or((rest, Missing(origins[1]))), known))
+        return Or((And((rest, OneOf(origins[0], labels, negated=True))), *cases))
 
     def _keeps_labels(self, column: str) -> bool:
         """Whether a label that was not seen in training gets through to the column."""

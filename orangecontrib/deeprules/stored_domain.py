@@ -1,7 +1,6 @@
-"""A model's columns as JSON and pickles keep them."""
+"""A model's columns as JSON keeps them."""
 
 import math
-from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -14,23 +13,6 @@ MAX_STEPS = 30
 
 _STEP_TYPES = {name: kind for kind, (name, _) in STEPS.items()}
 _LISTS = ("points", "lookup_table")
-
-
-def without_rows(domain: Domain, used: Collection[Variable]) -> Domain:
-    """The domain without what predictions do not need, and what may tell of the training rows.
-
-    That is the labels of meta columns, and whatever unused columns are computed by.
-    """
-
-    def bare(variable: Variable) -> Variable:
-        is_opaque = variable not in used and lineage(variable)[-1].compute_value is not None
-        return variable.copy(compute_value=None) if is_opaque else variable
-
-    metas = [
-        type(meta)(meta.name) if meta.is_discrete and meta not in used else bare(meta)
-        for meta in domain.metas
-    ]
-    return Domain(map(bare, domain.attributes), domain.class_vars, metas)
 
 
 def write_domain(domain: Domain) -> dict[str, Any]:

@@ -1,40 +1,11 @@
 """Replacing the conditions of formulas and decision lists."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from .formula import (
-    ALWAYS,
-    NEVER,
-    And,
-    AtLeast,
-    Concept,
-    Condition,
-    Formula,
-    Or,
-    distinct_nodes,
-    operator,
-)
+from .formula import ALWAYS, NEVER, And, AtLeast, Concept, Condition, Formula, distinct_nodes
 from .rules import DecisionList
-
-
-def _joined(kind: type[And] | type[Or], formulas: Iterable[Formula]) -> Formula:
-    flat = (
-        part for each in formulas for part in (each.children if isinstance(each, kind) else [each])
-    )
-    children = dict.fromkeys(flat)
-    decisive, k = (NEVER, len(children)) if kind is And else (ALWAYS, 1)
-    return decisive if decisive in children else operator(k, children)
-
-
-def all_of(formulas: Iterable[Formula]) -> Formula:
-    """Their AND, without constants, repeats or ANDs directly inside it."""
-    return _joined(And, formulas)
-
-
-def any_of(formulas: Iterable[Formula]) -> Formula:
-    """Their OR, without constants, repeats or ORs directly inside it."""
-    return _joined(Or, formulas)
+from .simplify import join, operands
 
 
 def substitute(
@@ -57,7 +28,10 @@ def substitute(
         ):
             done[node] = type(node)(children)
         else:
-            done[node] = _joined(type(node), children)
+            is_and = isinstance(node, And)
+            flat = dict.fromkeys(part for child in children for part in operands(child, is_and))
+            decisive = NEVER if is_and else ALWAYS
+            done[node] = decisive if decisive in flat else join(list(flat), is_and)
     return [done[formula] for formula in formulas]
 
 
