@@ -147,6 +147,11 @@ def test_raising_from_a_callback_cancels_and_the_next_fit_is_unharmed(learner_ty
     assert len(calls) == 5 and learner(HEART).rules == expected
 
 
+def test_an_array_is_refused(learner_type):
+    with pytest.raises(TypeError, match="Orange Table, not ndarray"):
+        learner_type()(IRIS.X)
+
+
 def test_an_unknown_target_class_is_refused(learner_type):
     with pytest.raises(ValueError, match="target_class.*'Iris-setosa'.*not 'rose'"):
         learner_type(target_class="rose")(IRIS)

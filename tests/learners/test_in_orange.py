@@ -54,7 +54,9 @@ class Consumers:
         return widget
 
     def path(self, name):
-        return Path(self.enterContext(tempfile.TemporaryDirectory())) / name
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        return Path(folder.name) / name
 
     def test_rank(self):
         widget = self.feed(OWRank, ("Data", IRIS), ("Scorer", self.learner, 1))

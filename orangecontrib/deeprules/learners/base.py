@@ -62,6 +62,8 @@ class FormulaLearner(Learner, LearnerScorer):
         self._check_parameters()
         if isinstance(data, Instance):
             data = Table.from_list(data.domain, [data])
+        if not isinstance(data, Table):
+            raise TypeError(f"A learner takes an Orange Table, not {type(data).__name__}.")
         self._check_data(data)
         tell(Progress(0.0))
         preprocessed = self.preprocess(data, lambda *_: tell(Progress(0.0)))
