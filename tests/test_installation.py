@@ -45,7 +45,7 @@ def test_the_category_and_each_widget_have_an_icon_of_their_own():
         # Orange would put its default icon in the place of a missing one.
         assert not QIcon(loader.find(description.icon)).pixmap(48).isNull()
         picture = loader.get(description.icon).pixmap(48).toImage()
-        assert picture not in [loader.get("").pixmap(48).toImage(), *pictures]
+        assert picture not in [loader.get(loader.DEFAULT_ICON).pixmap(48).toImage(), *pictures]
         pictures.append(picture)
 
 
