@@ -81,7 +81,7 @@ def score(peer: Peer, train: Table, test: Table) -> Score:
     """AUC is each class's against the rest, weighted by the classes' sizes."""
     probabilities, conditions, seconds = peer(train, test)
     present, sizes = np.unique(test.Y.astype(int), return_counts=True)
-    aucs = [roc_auc_score(test.Y == c, probabilities[:, c]) for c in present if len(present) > 1]
+    aucs = [roc_auc_score(c == test.Y, probabilities[:, c]) for c in present if len(present) > 1]
     auc = np.average(aucs, weights=sizes) if aucs else np.nan
     return Score(100 * np.mean(probabilities.argmax(axis=1) == test.Y), auc, conditions, seconds)
 

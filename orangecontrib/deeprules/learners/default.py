@@ -76,7 +76,10 @@ class DeepRuleLearner(FormulaLearner):
     def _search(self, examples: Examples, report: Report) -> DecisionList:
         from ..search.default.learning import learn
 
-        settings = Settings(
+        return learn(examples, self._settings(examples), report)
+
+    def _settings(self, examples: Examples) -> Settings:
+        return Settings(
             max_conditions=self.max_conditions,
             max_depth=self.max_depth,
             target=self._target(examples),
@@ -87,4 +90,3 @@ class DeepRuleLearner(FormulaLearner):
             simplicity=self.simplicity,
             effort=self.effort,
         )
-        return learn(examples, settings, report)

@@ -3,10 +3,12 @@
 import hashlib
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,7 +19,7 @@ POLL_SECONDS = 0.05
 
 # Kernels allocate nothing, so they need no reference counts, which would cost more than the work
 # in small calls and double the time to compile.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_njit: Any = partial(numba.njit, nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
 
 _compiler = ThreadPoolExecutor(1, "deeprules-compiler")
 _compilations: dict[Callable[[], None], Future] = {}
@@ -31,14 +33,19 @@ def kernel(function: Function) -> Function:
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources))
     function.__qualname__ += f"_{digest.hexdigest()[:8]}"
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        return _njit(function, cache=True)
     except RuntimeError:  # No folder can be written to.
-        return numba.njit(**_OPTIONS)(function)
+        return _njit(function)
 
 
 def subroutine(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    return _njit(function, no_cpython_wrapper=True)
+
+
+def primitive(emit: Callable[..., Any]) -> Any:
+    """A function for compiled code, from one that gives its signature and its LLVM code."""
+    return intrinsic(emit)
 
 
 def _emit_popcount(typing_context: Any, word: Any) -> Any:
@@ -49,7 +56,9 @@ def _emit_popcount(typing_context: Any, word: Any) -> Any:
 
 
 #: The number of set bits in a 64-bit word, for use in compiled code.
-popcount: Callable[[Any], int] = intrinsic(_emit_popcount)
+popcount: Callable[[Any], int] = primitive(_emit_popcount)
+#: Numba compiles a subroutine again for each literal or narrower integer; this gives it one type.
+i64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 def await_result(future: "Future[Result]", poll: Callable[[], None]) -> Result:

@@ -10,10 +10,11 @@ import numpy as np
 from ...logic.formula import Formula, Missing, OneOf, Range, SameLabel
 from ...logic.frame import Attribute
 from ..thresholds import short_threshold
+from .cuts import CutChooser
 from .kernels.arrays import FORBIDDEN, TILE, to_tiles
 from .kernels.lanes import aligned_words
 from .kernels.tables import mark_bins
-from .screening import CutChooser, column_pairs, telling_columns, telling_labels
+from .screening import column_pairs, telling_columns, telling_labels
 from .settings import Settings
 from .training import Training
 
@@ -40,6 +41,8 @@ class Family(NamedTuple):
     bits: np.ndarray
     condition: Wording
     complement: Wording | None
+    #: About how many independent chances to fit noise they have between them.
+    choices: float = 1
 
 
 class Candidates:
@@ -53,29 +56,36 @@ class Candidates:
         self._cut_chooser = CutChooser(training.examples)
         self._label_bins: dict[str, np.ndarray] = {}
 
-        self._families: list[Family] = []
         attributes = telling_columns(training.examples)
+        families: list[Family] = []
         for attribute in attributes:
             poll()
-            self._families += self._column_families(attribute, len(attributes))
+            families += self._column_families(attribute, len(attributes))
         #: The literals on single columns that the language can say.
-        self.n_literals = sum(len(f.bits) * (1 + bool(f.complement)) for f in self._families)
+        self.n_literals = sum(len(each.bits) * (1 + bool(each.complement)) for each in families)
+        n_columns = len(training.examples.frame.attributes)
+        choices = [n_columns * each.choices for each in families]
         if settings.compare_columns:
-            for pair in column_pairs(training, self._label_bins, poll):
-                self._families += self._pair_families(*pair)
+            for left, right, equal, n_tried in column_pairs(training, self._label_bins, poll):
+                families += self._pair_families(left, right, equal)
+                choices += [2 * max(n_tried, n_columns)] * (len(families) - len(choices))
+        self._label_bins.clear()
 
-        self._starts = [0, *accumulate(len(family.bits) for family in self._families)]
-        self.bits = aligned_words(self._starts[-1], training.layout.n_words)
-        #: [negated, condition], relative to a plain condition's.
-        self.prices = np.full((2, -(-len(self.bits) // TILE) * TILE), FORBIDDEN)
-        for start, (bits, condition, complement) in zip(self._starts, self._families, strict=False):
-            self.bits[start : start + len(bits)] = bits
-            self.prices[0, start : start + len(bits)] = condition.price
-            if complement:
-                self.prices[1, start : start + len(bits)] = complement.price
-        self._wordings = [(family.condition, family.complement) for family in self._families]
-        del self._families, self._label_bins
+        sizes = [len(each.bits) for each in families]
+        self._starts = [0, *accumulate(sizes)]
+        self._wordings = [(each.condition, each.complement) for each in families]
+        self.bits = aligned_words(sum(sizes), training.layout.n_words)
+        for start, family in zip(self._starts, families, strict=False):
+            self.bits[start : start + len(family.bits)] = family.bits
+        del families
         self.tiles = to_tiles(self.bits)
+
+        sizes.append(-len(self.bits) % TILE)
+        prices = [[side.price if side else FORBIDDEN for side in both] for both in self._wordings]
+        #: [negated, condition], relative to a plain condition's.
+        self.prices = np.repeat([*prices, [FORBIDDEN] * 2], sizes, axis=0).T.copy()
+        #: [condition]: the bits that tell it from the others that could fit noise as well.
+        self.naming_bits = np.repeat(np.log2([*choices, 1]), sizes)
 
     def formula(self, literal: int) -> Formula:
         family = bisect_right(self._starts, literal >> 1) - 1
@@ -96,7 +106,7 @@ class Candidates:
         if missing.any() and (missing != self.training.all_rows).any():
             is_missing, is_known = Missing(name), Missing(name, True)
             wordings = Wording(lambda _: is_missing), Wording(lambda _: is_known, _NEGATION)
-            yield Family(missing[None], *wordings)
+            yield Family(missing[None], *wordings, choices=2)
 
     def _bins(self, values: np.ndarray, cuts: np.ndarray, n_bins: int) -> np.ndarray:
         """The rows in each bin, and then those with a missing value."""
@@ -120,18 +130,21 @@ class Candidates:
 
         at_most = Wording(lambda index: Range(name, None, cut(index), is_time))
         over = Wording(lambda index: Range(name, cut(index), None, is_time))
-        return Family(np.bitwise_or.accumulate(bins[:-2]), at_most, over), bins[-1]
+        # Neighbouring cuts say much the same.
+        choices = max(len(below), 1) ** 0.8
+        return Family(np.bitwise_or.accumulate(bins[:-2]), at_most, over, choices), bins[-1]
 
     def _equalities(
         self, name: str, labels: tuple[str, ...], values: np.ndarray, limit: int
     ) -> tuple[Family, np.ndarray]:
-        is_whole = len(labels) <= limit
+        n_labels = len(labels)
+        is_whole = n_labels <= limit
         if not is_whole:
-            codes, values = telling_labels(values, len(labels), self.training.examples, limit)
+            codes, values = telling_labels(values, n_labels, self.training.examples, limit)
             labels = tuple(labels[code] for code in codes)
         # Labels that were left out share one more bin.
         bins = self._bins(values, _NO_CUTS, len(labels) + 1)
-        is_used = bins[:-1].any(axis=1)
+        is_used = np.count_nonzero(bins[:-1], axis=1) > 0
         used = np.flatnonzero(is_used[:-1]).tolist()
         if is_whole and len(used) > 1:
             self._label_bins[name] = bins
@@ -143,7 +156,9 @@ class Candidates:
             other = Wording(lambda index: equals(index + 1))
             return Family(bins[used[:-1]], Wording(equals), other), bins[-1]
         differs = Wording(lambda index: equals(index, True), _NEGATION)
-        return Family(bins[used], Wording(equals), differs if self._negation else None), bins[-1]
+        choices = len(used) if is_whole else n_labels
+        family = Family(bins[used], Wording(equals), differs if self._negation else None, choices)
+        return family, bins[-1]
 
     def _pair_families(self, left: str, right: str, equal: np.ndarray) -> Iterator[Family]:
         same = Wording(lambda _: SameLabel(left, right), _PAIR)
@@ -156,5 +171,6 @@ class Candidates:
         if family.complement is None or not missing.any():
             yield family
         else:
-            yield Family(family.bits, family.condition, None)
-            yield Family(self.training.all_rows & ~(family.bits | missing), family.complement, None)
+            opposite = self.training.all_rows & ~(family.bits | missing)
+            yield family._replace(complement=None)
+            yield Family(opposite, family.complement, None, family.choices)

@@ -18,7 +18,6 @@ _Found = list[tuple[Outcome, Description]]
 def cover(describer: Describer, settings: Settings) -> list[Description]:
     """Formulas that predict classes or, if none pays, formulas for their risks."""
     order = _class_order(describer, settings)[:-1]
-    limit = settings.size_limit
     tests = settings.uses("test of significance")
 
     def classify(
@@ -29,13 +28,14 @@ def cover(describer: Describer, settings: Settings) -> list[Description]:
             return describer.find_risk(present, target, size, founders)
         return outcome
 
-    search = classify
-    found = _in_turn(describer, order, lambda present, target, _: search(present, target, limit))
+    def unlimited(present: np.ndarray, target: int, _: int) -> Outcome:
+        return search(present, target, settings.size_limit)
+
+    search: Callable[..., Outcome] = classify
+    found = _in_turn(describer, order, unlimited)
     if tests and not any(describer.is_real(outcome) for outcome, _ in found):
-        search = describer.find_risk  # type: ignore[assignment]
-        found = _in_turn(
-            describer, order, lambda present, target, _: search(present, target, limit)
-        )
+        search = describer.find_risk
+        found = _in_turn(describer, order, unlimited)
     budget = settings.max_conditions
     if budget is not None and count_conditions(*(each.formula for _, each in found)) > budget:
         found = _within_budget(describer, found, settings, search)

@@ -38,6 +38,11 @@ class Individual(NamedTuple):
     work: int
     tree: np.ndarray
 
+    @property
+    def is_nearly_exact(self) -> bool:
+        """Whether its errors take fewer bits than it does itself."""
+        return self.errors < self.price
+
 
 def run(task: Task, job: Job, work: Workspace, poll: Callable[[], None]) -> Individual:
     """Do a job. Afterwards `work.sets` are those of the individual's nodes."""

@@ -76,6 +76,8 @@ class Describer:
         try_exact = not self._candidates.has_thresholds and self._settings.uses("exact stage")
         population.found(pricing.exact if try_exact else pricing.usual, founders)
         population.evolve(share)
+        if try_exact and not population.best.is_nearly_exact and population.look_elsewhere():
+            population.evolve(share)
         if try_exact and not _is_exact(population.best, pricing.class_bits):
             population.reprice(pricing.usual)
             population.evolve(share)

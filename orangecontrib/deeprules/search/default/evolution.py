@@ -6,21 +6,20 @@ import numpy as np
 
 from .crew import Crew, Individual, Job
 from .genome import constant
+from .kernels.arrays import FORBIDDEN, GATE
 from .kernels.breeding import CROSS, DROP, IMPROVE, SPROUT, VOTE
 from .pricing import Pricing, Tariff
 from .settings import Settings
 
 _SIZE = 4
 _CHILDREN = 8
+#: Not a kernel's operation: the child is grown from a constant, and so is unlike the members.
 _IMMIGRATE = -1
-_OPS = (3, 3, 2, 2, 1)
 _MAX_GENERATIONS = 200
 #: Children without progress that end an evolution, and that many per condition if that is more.
 _PATIENCE, _PATIENCE_PER_CONDITION = 24, 0.6
-_CLEAN = 2e8
-_CLEAN_TOTAL = 1e12
-_NEAR = 1.0
-_SQUARE = 1.0
+#: A nearly exact formula is worth more patience: up to this many words read without progress.
+_EXTRA_WORK = 5e7
 
 
 class Population:
@@ -41,13 +40,12 @@ class Population:
         self._starts = constant(False), constant(True, two_sided)
         self._members: list[Individual] = []
         mutates = settings.uses("mutation")
-        c, d, s, v, i = _OPS
         shares = {
-            CROSS: c * settings.uses("crossover"),
-            DROP: d * mutates,
-            SPROUT: s * mutates,
-            VOTE: v * (mutates and settings.at_least),
-            _IMMIGRATE: i * mutates,
+            CROSS: 3 * settings.uses("crossover"),
+            DROP: 3 * mutates,
+            SPROUT: 2 * mutates,
+            VOTE: 2 * (mutates and settings.at_least),
+            _IMMIGRATE: 1 * mutates,
         }
         self._operations = [operation for operation, share in shares.items() for _ in range(share)]
 
@@ -69,30 +67,34 @@ class Population:
         members, self._members = self._members, []
         self._admit([Job(IMPROVE, member.tree) for member in members])
 
+    def look_elsewhere(self) -> bool:
+        """Admit formulas grown without the best one's conditions. Say whether one is better."""
+        cost, rivals = self.best.cost, [self.best]
+        task = self.task._replace(prices=self.task.prices.copy())
+        for _ in range(2):
+            literals = np.concatenate([rival.tree["literal"] for rival in rivals])
+            task.prices[..., literals[literals != GATE] >> 1] = FORBIDDEN
+            rivals += self._crew.run_all([task] * 2, [Job(IMPROVE, tree) for tree in self._starts])
+        self._admit([Job(IMPROVE, rival.tree) for rival in rivals[1:]])
+        return self.best.cost < cost - self.task.rules.condition_price
+
     def evolve(self, share: float) -> None:
         """Breed until progress stalls. The class may use this `share` of a fit's spare work."""
         stamina = self._settings.stamina * self._settings.uses("evolution")
-        stale, stale_work, work, mark = 0, 0, 0, self.best.cost
+        stale, stale_work, mark = 0, 0, self.best.cost
         for _ in range(int(_MAX_GENERATIONS * stamina)):
             price = self.task.rules.condition_price
             if abs(self.tariff.at(self.best.errors) - price) > 0.1 * price:
                 self.reprice(self.tariff)
                 stale, mark = 0, self.best.cost
-            w = self._breed()
-            work += w
-            stale_work += w
+            stale_work += self._breed()
             stale += _CHILDREN
             best = self.best
             if best.cost < mark - 0.1 * price:
                 stale, stale_work, mark = 0, 0, best.cost
             elif stale >= max(_PATIENCE, _PATIENCE_PER_CONDITION * best.size) * stamina:
-                is_nearly_exact = best.errors < _NEAR * best.price
-                has_time = (
-                    stale_work < _CLEAN * share * stamina
-                    and work < _CLEAN_TOTAL * share * stamina
-                    and stale <= _SQUARE * best.size**2 * stamina
-                )
-                if not (is_nearly_exact and has_time):
+                has_time = stale_work < _EXTRA_WORK * share * stamina
+                if not (best.is_nearly_exact and has_time and stale <= best.size**2 * stamina):
                     break
 
     def _breed(self) -> int:

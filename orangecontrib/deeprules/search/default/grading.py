@@ -1,4 +1,4 @@
-"""Probabilities: each branch's, and a small logistic model per class, over the nodes of its formula."""
+"""Probabilities: each branch's, and for each class a logistic model over its formula's nodes."""
 
 from collections.abc import Callable
 

@@ -8,16 +8,15 @@ import numpy as np
 
 from ...logic.formula import ALWAYS, NEVER, Formula, Range
 from ...logic.simplify import simplify
-from ..thresholds import gaps_of, short_threshold
+from ..thresholds import gaps_of
 from .crew import Individual, Job, run
 from .genome import decode, encode
-from .kernels.arrays import CARE, GATE, REMOVED, TILE, VALUE, Code, Rows, Rules, new_workspace
+from .kernels.arrays import CARE, REMOVED, TILE, VALUE, Code, Rows, Rules, new_workspace
 from .kernels.breeding import EVALUATE, PRUNE
 from .kernels.tables import price_coverages
+from .places import Places
 from .training import Task, Training
 
-#: A threshold may cost this many bits more than the best one, to be central and short.
-_TOLERANCE = 3.0
 #: The share of its price that a condition must still earn. It is about the least that any paid.
 _KEEP = 0.6
 
@@ -47,6 +46,8 @@ def polish(
     draft = _Draft(description, training, present, poll)
     if settled is not None:
         draft.refine_thresholds(settled)
+        if draft.drop_patches(settled):
+            draft.refine_thresholds(settled)
     draft.prune()
     formula = simplify(draft.formula)
     return None if formula in (ALWAYS, NEVER) else description._replace(formula=formula)
@@ -103,33 +104,53 @@ class _Draft:
 
     def refine_thresholds(self, settled: Collection[str]) -> None:
         """Move each threshold, outside the `settled` columns, to its best place."""
-        for index, literal in enumerate(self._state.tree["literal"].tolist()):
-            leaf = None if literal == GATE else self._leaves[literal >> 1]
-            if isinstance(leaf, Range) and leaf.column not in settled:
-                self._poll()
-                better = self._best_threshold(index, leaf)
-                if better != leaf:
-                    self._leaves[literal >> 1] = better
-                    self._task.rows.by_condition[literal >> 1] = self._training.covered(better)
-                    self._state = self._run(EVALUATE, self._state.tree)
+        for number, leaf in self._movable(settled):
+            if places := self._places(number, leaf):
+                self._put(number, _moved(leaf, places.central(leaf.is_time)))
 
-    def _best_threshold(self, index: int, leaf: Range) -> Range:
-        layout = self._training.layout
-        rows = np.flatnonzero(layout.unpack(self._work.sets[index, CARE]))
+    def drop_patches(self, settled: Collection[str]) -> bool:
+        """Remove conditions that only made up for a coarse cut, and say whether there were any."""
+        if not self._state.is_nearly_exact:
+            return False
+        size = self._state.size
+        self._state = self._run(PRUNE, self._state.tree)
+        for number, leaf in self._movable(settled):
+            if places := self._places(number, leaf):
+                before, column = self._state, self._training.truth.column(leaf.column)
+                self._put(number, _moved(leaf, places.loosest(leaf, column)))
+                self._state = self._run(PRUNE, self._state.tree)
+                if self._state.size == before.size:
+                    self._state = before
+                    self._put(number, leaf)
+        return self._state.size < size
+
+    def _movable(self, settled: Collection[str]) -> list[tuple[int, Range]]:
+        leaves = enumerate(self._leaves)
+        return [(n, f) for n, f in leaves if isinstance(f, Range) and f.column not in settled]
+
+    def _put(self, number: int, leaf: Range) -> None:
+        if leaf != self._leaves[number]:
+            self._leaves[number] = leaf
+            self._task.rows.by_condition[number] = self._training.covered(leaf)
+            self._state = self._run(EVALUATE, self._state.tree)
+
+    def _places(self, number: int, leaf: Range) -> Places | None:
+        """What the formula costs with a leaf's threshold in each gap that makes a difference."""
+        self._poll()
+        tree, layout = self._state.tree, self._training.layout
+        index = (tree["literal"] == 2 * number).argmax()
+        if index == 0:  # It has been pruned.
+            return None
+        rows = layout.unpack(self._work.sets[index, CARE]).nonzero()[0]
         order, values, gaps = gaps_of(self._training.truth.column(leaf.column)[rows])
         if not len(gaps):
-            return leaf
+            return None
         running = self._task.rows.weight[layout.position[rows[order]] >> 6].cumsum()
         true = running[gaps] if leaf.low is None else running[-1] - running[gaps]
         costs = np.empty(len(gaps))
-        tallies = self._state.tree["true"]
-        price_coverages(self._task.code, tallies[0] - tallies[index] + true, costs)
+        price_coverages(self._task.code, tree["true"][0] - tree["true"][index] + true, costs)
+        return Places(values[gaps], values[gaps + 1], costs)
 
-        # The middle of the likely places is a safer guess than the single best one.
-        best = costs.argmin()
-        belief = np.exp2(np.maximum(costs[best] - costs, -60)).cumsum()
-        first, last = gaps[belief.searchsorted((0.25 * belief[-1], 0.75 * belief[-1]))]
-        threshold = short_threshold(values[first], values[last + 1], leaf.is_time)
-        if costs[values[gaps].searchsorted(threshold, "right") - 1] > costs[best] + _TOLERANCE:
-            threshold = short_threshold(values[gaps[best]], values[gaps[best] + 1], leaf.is_time)
-        return replace(leaf, high=threshold) if leaf.low is None else replace(leaf, low=threshold)
+
+def _moved(leaf: Range, threshold: float) -> Range:
+    return replace(leaf, high=threshold) if leaf.low is None else replace(leaf, low=threshold)

@@ -26,12 +26,14 @@ _CLASSES_TO_HALVE, _LEAST_CLASS_FACTOR = 20, 0.45
 _NOISE_PRICE = 0.001
 #: What a condition pays or saves for going against or with its own correlation with the class.
 _DIRECTION_PRICE = 0.25
+#: The exact stage's price, as a share of the bits that name a literal.
 _EXACT = 0.9
-_GATE = 0.4
-_EXACT_GATE = 0.1
-_EXACT_NOISE = 1.0
-_SHARE = 0.5
+#: An operator's price as a share of a condition's: usually, and in the exact stage.
+_GATE, _EXACT_GATE = 0.4, 0.1
+_ACCURACY_SHARE = 0.5
 _LONGEST_TERM = 8
+#: The bits for a condition's sign and its place in a formula.
+_PLACE_BITS = 2.5
 
 
 class Tariff(NamedTuple):
@@ -43,6 +45,8 @@ class Tariff(NamedTuple):
     noise: float
     #: The share of the right-or-wrong code. Without it, a formula may describe a mere risk.
     accuracy_share: float
+    #: Whether each condition also pays its own `naming_bits`, less those of a typical one.
+    is_by_name: bool = False
 
     def at(self, errors: float) -> float:
         return self.price + self.noise * errors
@@ -79,17 +83,13 @@ class Pricing:
         noise = _NOISE_PRICE * settings.thrift**3 * settings.uses("price by noise")
         direction = _DIRECTION_PRICE * settings.uses("price by direction")
 
-        self.usual = Tariff(price, _GATE, direction, noise, _SHARE)
+        self.usual = Tariff(price, _GATE, direction, noise, _ACCURACY_SHARE)
+        low_price = min(price, _EXACT * (naming_bits + 1) * settings.thrift)
         #: Low and even, for classes that a formula describes without error.
-        self.exact = Tariff(
-            min(price, _EXACT * (naming_bits + 1) * settings.thrift),
-            _EXACT_GATE,
-            0,
-            noise * _EXACT_NOISE,
-            _SHARE,
-        )
+        self.exact = self.usual._replace(price=low_price, gate=_EXACT_GATE, direction=0)
+        self._typical_name = float(candidates.naming_bits[: len(candidates.bits)].mean())
         #: The bits that name a condition and its place. Noise seldom pays for them.
-        self.strict = Tariff(naming_bits + 1, 0, 0, 0, 0.0)
+        self.strict = Tariff(self._typical_name + _PLACE_BITS, 0, 0, 0, 0.0, is_by_name=True)
 
     def task(self, tariff: Tariff, errors: float) -> Task:
         """The task under a tariff, for formulas that leave about so many bits of error."""
@@ -101,12 +101,14 @@ class Pricing:
         relative = np.array([self._candidates.prices, self._candidates.prices[::-1]])
         if tariff.direction:
             relative += tariff.direction * self._contrariness
+        if tariff.is_by_name:
+            relative += (self._candidates.naming_bits - self._typical_name) / price
         rules = Rules(*limits, price, price * tariff.gate)
         return Task(self._rows, code, rules, (price * relative).astype(np.float32))
 
     @cached_property
     def _contrariness(self) -> np.ndarray:
-        """[negated, condition]: from -0.5 for the literal most correlated with the class, to 1.5."""
+        """[negated, condition]: from -0.5 for the literal closest to the class, to 1.5."""
         tallies = aligned_words(self._candidates.prices.shape[1])
         tally_present(self._rows, np.empty_like(self._rows.present), tallies)
         p, n = (tallies >> HALF).astype(float), (tallies & LOW).astype(float)

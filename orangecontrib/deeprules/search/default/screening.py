@@ -8,8 +8,6 @@ import scipy.sparse as sp
 
 from ...logic.frame import Attribute
 from ..examples import Examples
-from ..thresholds import gaps_of
-from .sampling import stratified
 from .training import Training
 
 MAX_SPARSE_COLUMNS = 1500
@@ -21,34 +19,6 @@ _FREE_PAIRS = 48
 _PAIR_SURPRISE = 10
 #: The most frequent labels of a column that are looked at.
 _LABELS_SCREENED = 10_000
-_ROWS_FOR_CUTS = 10_000
-_BALANCE = 0.5
-_CUTMODE = 0
-
-
-class CutChooser:
-    """Spreads a column's cuts over its rows, more densely where a small class lies."""
-
-    def __init__(self, examples: Examples) -> None:
-        self._rows = stratified(examples.y, _ROWS_FOR_CUTS, np.random.default_rng(0))
-        self._sees_all = len(self._rows) == len(examples.y)
-        y, weights = examples.y[self._rows], examples.weights[self._rows]
-        self._weights = weights / np.bincount(y, weights)[y] ** _BALANCE
-
-    def choose(self, values: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray, bool]:
-        """The values below and above up to `limit` cuts, and whether no gap was left out."""
-        order, ordered, gaps = gaps_of(values if self._sees_all else values[self._rows])
-        is_complete = len(gaps) <= limit
-        if not is_complete:
-            starts = np.concatenate(([0], gaps + 1, [len(order)]))
-            weights = np.add.reduceat(self._weights[order], starts[:-1])
-            # The root keeps a very common value, such as zero, from using up the cuts.
-            mass = np.cumsum(
-                weights / np.sqrt(starts[1:] - starts[:-1]) if _CUTMODE else np.sqrt(weights)
-            )
-            marks = mass.searchsorted(np.arange(1, limit + 1) * (mass[-1] / (limit + 1)))
-            gaps = gaps[np.unique(np.minimum(marks, len(gaps) - 1))]
-        return ordered[gaps], ordered[gaps + 1], is_complete and self._sees_all
 
 
 def _surprise(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
@@ -99,17 +69,20 @@ def telling_labels(
 
 def column_pairs(
     training: Training, label_bins: dict[str, np.ndarray], poll: Callable[[], None]
-) -> Iterator[tuple[str, str, np.ndarray]]:
-    """Pairs of columns with the same labels, and the rows on which they agree."""
+) -> Iterator[tuple[str, str, np.ndarray, int]]:
+    """Pairs of columns with the same labels, the rows on which they agree, and about how many
+    pairs they were chosen from."""
     groups: dict[frozenset[str], dict[str, np.ndarray]] = defaultdict(dict)
     for name, bins in label_bins.items():
         labels = training.examples.frame.attribute(name).labels or ()
         groups[frozenset(labels)][name] = bins[sorted(range(len(labels)), key=labels.__getitem__)]
+    n_tried = sum(len(group) * min(len(group) // 2, PAIR_REACH) for group in groups.values())
     for group in groups.values():
         if len(group) > 1:
             names, bins = list(group), np.stack(list(group.values()))
             for left, right in _telling_pairs(training, bins, poll):
-                yield names[left], names[right], np.bitwise_or.reduce(bins[left] & bins[right])
+                equal = np.bitwise_or.reduce(bins[left] & bins[right])
+                yield names[left], names[right], equal, n_tried
 
 
 def _telling_pairs(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...jit import kernel, subroutine
+from ...jit import i64, kernel, subroutine
 from .arrays import RANDOM, VALUE, WORK, Code, Rows, Rules, Workspace
 from .climbing import extend, prune
 from .counting import intersect
@@ -60,7 +60,7 @@ def breed(
     if operation == CROSS and len(donor) > 1:
         stage, top = _LOADING, pick_subtree(donor, state)
         tree[0].end, tree[0].k = 1, 1
-        graft(tree, np.int64(0), donor, top)
+        graft(tree, i64(0), donor, top)
     # One loop holds all stages, as each further call of a subroutine takes time to compile.
     while True:
         tidy(tree, work.spare)
@@ -69,7 +69,7 @@ def breed(
         finished = operation == EVALUATE or state[WORK] <= _WORK_PER_CALL
         if stage == _LOADING:
             value = work.sets[0, VALUE]
-            intersect(work.sets[len(work.sets) - 1, VALUE], value, value, np.int64(0))
+            intersect(work.sets[len(work.sets) - 1, VALUE], value, value, i64(0))
             _copy_tree(parent, tree)
             stage = _VARYING
         elif stage == _VARYING:

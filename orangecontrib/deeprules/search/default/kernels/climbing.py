@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...jit import subroutine
+from ...jit import i64, subroutine
 from .arrays import GATE, HALF, LOW, MAX_VOTERS, N_SITES, REPLACE, Code, Rows, Rules, Workspace
 from .fitness import error_bits, slopes
 from .growing import grow_term, key_score, sort_key
@@ -134,7 +134,7 @@ def extend(rows: Rows, code: Code, rules: Rules, work: Workspace) -> bool:
         site_region(work.sets, index, site, work.region)
         _scale_siblings(tree, index, site, work.price, _BAN)
         cost, length = grow_term(
-            rows, code, rules, work, base, off, longest, np.int64(0), saved, lost, bar
+            rows, code, rules, work, base, off, longest, i64(0), saved, lost, bar
         )
         _scale_siblings(tree, index, site, work.price, 1 / _BAN)
         gain = bar - cost

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...jit import subroutine
+from ...jit import i64, subroutine
 from .arrays import TILE, Rows
 from .lanes import LANES, add_up, load, popcounts, spread, store
 
@@ -51,7 +51,7 @@ def tally_conditions(
     for word in range(len(region)):
         occupied[n_occupied] = word
         n_occupied += region[word] != 0
-    fill(counts, np.int64(0))
+    fill(counts, i64(0))
     start = 0
     while start < n_occupied:
         each, stop = weight[occupied[start]], start + 1

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from ...jit import subroutine
+from ...jit import i64, subroutine
 from .arrays import HALF, LOW, Code
-
 
 # Most counts are small whole numbers, and looking one up is much quicker than a logarithm.
 _X_LOG_X = np.array([0.0, *(x * math.log2(x) for x in range(1, 4096))])
@@ -14,8 +13,8 @@ _X_LOG_X = np.array([0.0, *(x * math.log2(x) for x in range(1, 4096))])
 
 @subroutine
 def _x_log_x(x: float) -> float:
-    whole = np.uint64(np.int64(x))
-    return _X_LOG_X[whole] if whole < len(_X_LOG_X) and np.int64(whole) == x else x * math.log2(x)
+    whole = np.uint64(i64(x))
+    return _X_LOG_X[whole] if whole < len(_X_LOG_X) and i64(whole) == x else x * math.log2(x)
 
 
 @subroutine

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from ...jit import subroutine
+from ...jit import i64, subroutine
 from .arrays import FORBIDDEN, HALF, LOW, WORK, Code, Rows, Rules, Workspace
 from .counting import add_input, fill, intersect, tally, tally_conditions
 from .fitness import error_bits
@@ -16,6 +16,8 @@ f32 = np.float32
 _GIVE_UP = -0.8
 #: …but not at its first, if it could gain this many. One card says nothing about a pair.
 _PROMISING = 30
+#: Added to scores, as only positive ones sort.
+_LIFT = 1000.0
 
 
 @subroutine
@@ -26,7 +28,7 @@ def _part(count: int, shift: int) -> np.float32:
 @subroutine
 def sort_key(score: np.float32, item: int) -> int:
     """An integer that sorts as a positive score does, so that finding the best is vectorised."""
-    return (np.int64(f32(score).view(np.int32)) << HALF) | item
+    return (i64(f32(score).view(np.int32)) << HALF) | item
 
 
 @subroutine
@@ -51,7 +53,7 @@ def best_literals(
     share = all_good / (all_good + all_bad)
     scale = f32(0.72 * unit / (share * (1 - share) + 1e-9))
     gained, lost, one_row = f32(good_bits), f32(bad_bits), f32(1 / unit)
-    lift = f32(1000)
+    lift = f32(_LIFT)
     ending_lift = lift + (f32(lost * all_bad) if lost * all_bad < 1e5 else f32(1e5))
     ending = continuing = 0
     for negated in range(2):
@@ -67,7 +69,7 @@ def best_literals(
             excess = good - share * (good + bad)
             evidence = scale * excess * abs(excess) / (good + bad + one_row) - prices[condition]
             continuing = max(continuing, sort_key(evidence + lift, literal))
-    return ending & LOW, continuing & LOW, key_score(continuing) - lift
+    return ending & LOW, continuing & LOW, key_score(continuing) - _LIFT
 
 
 @subroutine
@@ -157,7 +159,7 @@ def grow_vote(
     inside = tally(region, region, rows.weight)
     per_good = f32(1) / max(_part(inside, good_shift), f32(1))
     per_bad = f32(1) / max(_part(inside, bad_shift), f32(1))
-    intersect(counters[0], region, region, np.int64(0))
+    intersect(counters[0], region, region, i64(0))
     best, length, best_k = np.inf, 0, 0
     distance, spread, spent = 0.0, 0.02, 0.0
     good, bad = f32(0), f32(0)
@@ -181,7 +183,7 @@ def grow_vote(
         spread += good * (1 - good) + bad * (1 - bad) + (2 - 4 * negated) * moments[2, condition]
         moments[0, condition] = moments[1, condition] = 0  # It has had its vote.
         spent += thrift * work.price[negated ^ off, condition]
-        fill(counters[step + 1], np.int64(0))
+        fill(counters[step + 1], i64(0))
         add_input(counters, step + 1, rows.by_condition[condition], -negated)
         intersect(region, counters[0], rows.by_condition[condition], -negated)
         for k in range(1, step + 2):

@@ -13,7 +13,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from ...jit import primitive
 
 LANES = 8
 _WORD = ir.IntType(64)
@@ -105,10 +107,10 @@ def _add_up(_: Any, lanes: Any) -> Any:
 
 
 #: `array[start : start + LANES]`, read and written.
-load: Callable[[np.ndarray, int], Any] = intrinsic(_load)
-store: Callable[[np.ndarray, int, Any], None] = intrinsic(_store)
+load: Callable[[np.ndarray, int], Any] = primitive(_load)
+store: Callable[[np.ndarray, int, Any], None] = primitive(_store)
 #: One word in every lane.
-spread: Callable[[int], Any] = intrinsic(_spread)
+spread: Callable[[int], Any] = primitive(_spread)
 #: Each lane's number of set bits.
-popcounts: Callable[[Any], Any] = intrinsic(_popcounts)
-add_up: Callable[[Any], int] = intrinsic(_add_up)
+popcounts: Callable[[Any], Any] = primitive(_popcounts)
+add_up: Callable[[Any], int] = primitive(_add_up)

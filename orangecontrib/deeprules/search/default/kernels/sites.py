@@ -6,7 +6,7 @@ For the second kind, its negation is grown, and is negated when it is put in.
 
 import numpy as np
 
-from ...jit import subroutine
+from ...jit import i64, subroutine
 from .arrays import (
     AND_WITH,
     CARE,
@@ -27,7 +27,7 @@ from .trees import append
 
 @subroutine
 def turns_off(site: int) -> int:
-    return np.int64(site == AND_WITH or site == JOIN_AND_RAISE)  # noqa: SIM109
+    return i64(site == AND_WITH or site == JOIN_AND_RAISE)  # noqa: SIM109
 
 
 @subroutine
@@ -47,7 +47,7 @@ def room(tree: np.ndarray, index: int, site: int, rules: Rules) -> int:
     elif site == REPLACE:
         exists, free, below = not node.protected, free + node.size, 0
     elif site < REPLACE:
-        repeats = node.parent != 0 and merges(tree, np.int64(node.parent), site)
+        repeats = node.parent != 0 and merges(tree, i64(node.parent), site)
         fits = merges(tree, index, site) or node.level + node.height < rules.max_depth
         exists = fits and not repeats
     else:
@@ -78,7 +78,7 @@ def site_region(sets: np.ndarray, index: int, site: int, region: np.ndarray) -> 
         kind = CARE
     elif site >= JOIN:
         kind = JUST_FALSE if site == JOIN else JUST_TRUE
-    intersect(region, sets[index, CARE], sets[index, kind], -np.int64(site == OR_WITH))
+    intersect(region, sets[index, CARE], sets[index, kind], -i64(site == OR_WITH))
 
 
 @subroutine
@@ -88,7 +88,7 @@ def open_site(tree: np.ndarray, index: int, site: int) -> int:
     if site >= JOIN:
         node.k += turns_off(site)
         return index
-    gate = append(tree, np.int64(node.parent), np.int64(GATE), 1 + turns_off(site))
+    gate = append(tree, i64(node.parent), i64(GATE), 1 + turns_off(site))
     node.parent = -1 if site == REPLACE else gate
     return gate
 
@@ -101,7 +101,7 @@ def insert(
     negate = turns_off(site)
     parent = open_site(tree, index, site)
     if length > 1:
-        parent = append(tree, parent, np.int64(GATE), length - k + 1 if negate else k)
+        parent = append(tree, parent, i64(GATE), length - k + 1 if negate else k)
     for position in range(length):
-        leaf = append(tree, parent, literals[position] ^ negate, np.int64(0))
+        leaf = append(tree, parent, literals[position] ^ negate, i64(0))
     return parent if length > 1 else leaf

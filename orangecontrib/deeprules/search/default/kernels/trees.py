@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...jit import subroutine
+from ...jit import i64, subroutine
 from .arrays import (
     CARE,
     GATE,
@@ -26,7 +26,7 @@ def append(tree: np.ndarray, parent: int, literal: int, k: int) -> int:
     for site in range(N_SITES):
         node.seen_rows[site] = 0
         node.seen_gain[site] = np.inf
-    return np.int64(index)
+    return i64(index)
 
 
 @subroutine
@@ -49,7 +49,7 @@ def _absorb_one(tree: np.ndarray) -> bool:
         if node.literal != GATE or node.parent == REMOVED:
             continue
         if node.k <= 0 or node.k > node.arity:
-            make_constant(tree, index, np.int64(node.k <= 0))
+            make_constant(tree, index, i64(node.k <= 0))
             return True
         above = tree[node.parent]
         both_or = node.k == 1 and above.k == 1
@@ -105,19 +105,19 @@ def tidy(tree: np.ndarray, spare: np.ndarray) -> None:
 def _evaluate_gate(tree: np.ndarray, index: int, sets: np.ndarray, counters: np.ndarray) -> None:
     node = tree[index]
     # Near an AND it is quicker to count the children that are false.
-    needed, flip = np.int64(node.k), 0
+    needed, flip = i64(node.k), 0
     if node.k == 0 or node.arity - node.k + 1 < node.k <= node.arity:
         needed, flip = node.arity - node.k + 1, -1
     for j in range(needed + 2):
-        fill(counters[j], -np.int64(j == 0))
+        fill(counters[j], -i64(j == 0))
     child = index + 1
     while child < node.end:
         add_input(counters, needed + 1, sets[child, VALUE], flip)
         child = tree[child].end
     intersect(sets[index, VALUE], counters[0], counters[needed], flip)
     on_true, on_false = needed + flip, needed - 1 - flip
-    intersect(sets[index, JUST_TRUE], counters[on_true], counters[on_true + 1], np.int64(-1))
-    intersect(sets[index, JUST_FALSE], counters[on_false], counters[on_false + 1], np.int64(-1))
+    intersect(sets[index, JUST_TRUE], counters[on_true], counters[on_true + 1], i64(-1))
+    intersect(sets[index, JUST_FALSE], counters[on_false], counters[on_false + 1], i64(-1))
 
 
 @subroutine

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...jit import popcount, subroutine
+from ...jit import i64, popcount, subroutine
 from .arrays import (
     FORBIDDEN,
     GATE,
@@ -34,17 +34,17 @@ def uniform(state: np.ndarray) -> float:
 def pick_subtree(donor: np.ndarray, state: np.ndarray) -> int:
     """A random gate. Single conditions are not worth crossing, as every step tries them all."""
     top = 1 + int(uniform(state) * (len(donor) - 1))
-    above = np.int64(donor[top].parent)
+    above = i64(donor[top].parent)
     return above if donor[top].size == 1 and above != 0 else top
 
 
 @subroutine
 def graft(tree: np.ndarray, parent: int, donor: np.ndarray, top: int) -> int:
     """Copy the donor's subtree at `top` under `parent`, and return its node."""
-    first = np.int64(tree[0].end)
+    first = i64(tree[0].end)
     for index in range(top, donor[top].end):
         above = parent if index == top else donor[index].parent - top + first
-        append(tree, above, np.int64(donor[index].literal), np.int64(donor[index].k))
+        append(tree, above, i64(donor[index].literal), i64(donor[index].k))
     return first
 
 
@@ -81,7 +81,7 @@ def drop(work: Workspace) -> None:
         banned = tree[index + int(uniform(work.state) * (node.end - index))].literal
         if banned != GATE:
             work.price[banned & 1, banned >> 1] *= 3
-        make_constant(tree, index, np.int64(value))
+        make_constant(tree, index, i64(value))
 
 
 @subroutine
@@ -150,7 +150,7 @@ def sprout(rows: Rows, code: Code, rules: Rules, work: Workspace, vote: bool) ->
         saved, lost = slopes(code, base)
         longest = min(longest, rules.longest_term + 1)
         length = k = grow_term(
-            rows, code, rules, work, base, off, longest, np.int64(1), saved, lost, np.inf
+            rows, code, rules, work, base, off, longest, i64(1), saved, lost, np.inf
         )[1]
     if length:
         tree[insert(tree, index, site, work.picked[0], length, k)].protected = 1
