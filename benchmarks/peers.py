@@ -3,7 +3,7 @@
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from Orange.classification import Learner
 from Orange.data import Table
+from scipy.stats import gmean
 from sklearn.metrics import roc_auc_score
 
 WEKA = "/usr/share/java/weka.jar"
@@ -95,3 +96,21 @@ def folds(data: Table) -> Iterator[tuple[Table, Table]]:
 
 def cross_validate(peer: Peer, data: Table) -> Score:
     return Score(*np.mean([score(peer, *split) for split in folds(data)], axis=0))
+
+
+def summarise(scores: Iterable[Score]) -> Score:
+    """Over tables: the mean accuracy and AUC, and the geometric mean of sizes and of times."""
+    accuracy, auc, conditions, seconds = np.array(list(scores)).T
+    # A constant model counts as one condition, or it would make the whole mean zero.
+    return Score(accuracy.mean(), auc.mean(), gmean(np.maximum(conditions, 1)), gmean(seconds))
+
+
+def print_row(*cells: object) -> None:
+    """One line of a Markdown table."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_header(*titles: str) -> None:
+    print()
+    print_row(*titles)
+    print_row("---", *["--:"] * (len(titles) - 1))

@@ -1,0 +1,71 @@
+"""The time of a whole `learner(data)` call, beside JRip's on the same rows. Both are warm.
+
+python benchmarks/speed.py FOLDER
+"""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numba
+import numpy as np
+from Orange.data import Table
+from peers import Peer, folds, jrip_peer, orange_peer, print_header, print_row
+from scipy.stats import gmean
+from tables import read_folder
+from threadpoolctl import threadpool_limits
+
+from orangecontrib.deeprules import DeepRuleLearner
+
+#: Speeds are compared where JRip takes at least this many seconds.
+SLOW = 0.1
+#: Folds are run again until they have taken this many seconds, and the last round counts.
+WARMING = 2.0
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    threads, numba.config.NUMBA_NUM_THREADS = numba.config.NUMBA_NUM_THREADS, 1
+    with threadpool_limits(1):
+        yield
+    numba.config.NUMBA_NUM_THREADS = threads
+
+
+def seconds(peer: Peer, data: Table) -> float:
+    """The mean over the folds."""
+    spent = 0.0
+    while spent < WARMING:
+        times = [peer(*split).seconds for split in folds(data)]
+        spent += max(sum(times), WARMING / 3)
+    return float(np.mean(times))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path, help="tables with a meta column 'fold'")
+    groups = read_folder(parser.parse_args().folder)
+    learner = DeepRuleLearner()
+    learner(Table("iris"))
+    ours = orange_peer(learner)
+    cores = f"{numba.config.NUMBA_NUM_THREADS} cores"
+    print_header("table", "JRip, ms", f"{cores}, ms", "speed", "1 core, ms", "speed")
+    ratios = []
+    with jrip_peer() as jrip:
+        for name, data in (item for tables in groups.values() for item in tables.items()):
+            theirs, shared = seconds(jrip, data), seconds(ours, data)
+            with one_core():
+                alone = seconds(ours, data)
+            speeds = ["", ""]
+            if theirs >= SLOW:
+                ratios.append((theirs / shared, theirs / alone))
+                speeds = [f"{ratio:.1f}×" for ratio in ratios[-1]]
+            times = [f"{1000 * each:,.0f}" for each in (theirs, shared, alone)]
+            print_row(name, times[0], times[1], speeds[0], times[2], speeds[1])
+    if ratios:
+        shared, alone = gmean(ratios)
+        print_row("**geometric mean**", "", "", f"{shared:.1f}×", "", f"{alone:.1f}×")
+
+
+if __name__ == "__main__":
+    main()
