@@ -46,7 +46,7 @@ def small_tables(real: dict[str, Table]) -> Iterator[tuple[str, Table]]:
     for name in ("brown-selected", "heart_disease", "iris", "titanic", "zoo"):
         yield name, with_folds(Table(name))
     housing = Table("housing")
-    yield "housing-median", with_folds(numeric_table(housing.X, housing.Y > np.median(housing.Y)))
+    yield "housing-median", with_folds(numeric_table(housing.X, np.median(housing.Y) < housing.Y))
     for name in ("breast_cancer", "digits", "wine"):
         yield name, with_folds(numeric_table(*getattr(datasets, f"load_{name}")(return_X_y=True)))
     for name in sorted({"adult", "segment", "spambase", "splice"} & real.keys()):

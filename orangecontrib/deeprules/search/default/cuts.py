@@ -20,7 +20,7 @@ class CutChooser:
     """Spreads cuts over the rows, more densely in the tails and where a small class lies."""
 
     def __init__(self, examples: Examples) -> None:
-        self._rows = stratified(examples.y, _ROWS, np.random.default_rng(0))
+        self._rows = stratified(examples.y, _ROWS)
         self._sees_all = len(self._rows) == len(examples.y)
         self._y, weights = examples.y[self._rows], examples.weights[self._rows]
         self._weights = weights / np.sqrt(np.bincount(self._y, weights))[self._y]

@@ -24,8 +24,12 @@ def majority_branches(
     counts = np.bincount(cells, examples.weights, (len(formulas) + 1) * n_classes)
     counts = counts.reshape(-1, n_classes)
     # One imagined row, split as all rows are, smooths the shares and breaks ties.
-    counts += counts.sum(axis=0) / counts.sum()
-    shares = counts / counts.sum(axis=1, keepdims=True)
+    smoothed = counts + counts.sum(axis=0) / counts.sum()
+    is_majority = counts == counts.max(axis=1, keepdims=True)
+    # It must not outvote real rows of little weight.
+    top = (smoothed * is_majority).max(axis=1, keepdims=True)
+    smoothed = np.where(is_majority | (smoothed < top), smoothed, 0.99 * top)
+    shares = smoothed / smoothed.sum(axis=1, keepdims=True)
     return tuple(
         Branch(formula, int(row.argmax()), tuple(row.tolist()))
         for formula, row in zip((*formulas, ALWAYS), shares, strict=True)

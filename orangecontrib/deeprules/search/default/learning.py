@@ -51,7 +51,7 @@ def _warm_up() -> None:
 
 def _describe(training: Training, settings: Settings, reporter: Reporter) -> list[Description]:
     examples, rng = training.examples, np.random.default_rng(settings.random_state)
-    rows = stratified(examples.y, int(SAMPLE_ROWS * settings.stamina**0.5), rng)
+    rows = stratified(examples.y, int(SAMPLE_ROWS * settings.stamina**0.5), settings.random_state)
     if len(rows) == len(examples.y):
         return _search(training, settings, rng, reporter)
 

@@ -8,13 +8,15 @@ from ..examples import Examples
 _SMALL_CLASSES = 0.2
 
 
-def stratified(y: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+def stratified(y: np.ndarray, size: int, seed: int | None = 0) -> np.ndarray:
     """About `size` rows in order, with more than their share from small classes."""
     if len(y) <= size:
         return np.arange(len(y))
     sizes = np.bincount(y)
     floor = _SMALL_CLASSES * size / np.count_nonzero(sizes)
     chances = np.maximum(size / len(y), floor / np.maximum(sizes, 1))
+    # A table that was generated from the same seed must not be sampled by its own values.
+    rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=[size]))
     return np.flatnonzero(rng.random(len(y)) < chances[y])
 
 

@@ -1,0 +1,80 @@
+"""The conditions that the search may use, and their thresholds."""
+
+import math
+
+import awkward
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from searching import never_cancel, trainings
+
+from orangecontrib.deeprules.learners.training import to_examples
+from orangecontrib.deeprules.logic.evaluate import Truth
+from orangecontrib.deeprules.logic.formula import Missing, OneOf, Range, SameLabel
+from orangecontrib.deeprules.search.default.candidates import Candidates
+from orangecontrib.deeprules.search.default.kernels.arrays import FORBIDDEN
+from orangecontrib.deeprules.search.default.settings import Settings
+from orangecontrib.deeprules.search.default.training import Training
+from orangecontrib.deeprules.search.thresholds import short_threshold
+
+
+def allowed(candidates):
+    """Each literal that can be said, and its formula."""
+    literals = np.flatnonzero(candidates.prices.T.ravel() < FORBIDDEN).tolist()
+    return {literal: candidates.formula(literal) for literal in literals}
+
+
+def candidates_of(data):
+    examples = to_examples(data)
+    return Candidates(Training(examples, Truth(examples.frame)), Settings(), never_cancel)
+
+
+@settings(max_examples=25)
+@given(trainings(), st.booleans(), st.booleans())
+def test_a_literals_bits_are_its_formulas_rows(training, negation, compare_columns):
+    options = Settings(negation=negation, compare_columns=compare_columns)
+    candidates = Candidates(training, options, never_cancel)
+    formulas = allowed(candidates)
+    for literal, formula in formulas.items():
+        rows = training.layout.unpack(candidates.bits[literal >> 1])
+        np.testing.assert_array_equal(rows ^ bool(literal & 1), training.truth(formula))
+    kinds = set(map(type, formulas.values()))
+    assert kinds - {Missing} == {OneOf, Range, *[SameLabel] * compare_columns}
+    differs = (each.negated for each in formulas.values() if isinstance(each, OneOf | SameLabel))
+    assert any(differs) == negation
+
+
+def test_comparisons_do_not_grow_with_the_square_of_the_columns():
+    x = np.random.default_rng(0).integers(3, size=(400, 500))
+    columns = {awkward.labels("c", 3).renamed(f"c{i}"): values for i, values in enumerate(x)}
+    formulas = allowed(candidates_of(awkward.table(columns, 1.0 * (x[7] == x[30])))).values()
+    pairs = [each for each in formulas if isinstance(each, SameLabel) and not each.negated]
+    assert SameLabel("c7", "c30") in pairs and len(pairs) <= len(x)
+
+
+def test_of_thousands_of_labels_the_telling_one_is_kept():
+    codes = np.random.default_rng(0).integers(3000, size=30_000)
+    column = awkward.labels("a", 3000)
+    candidates = candidates_of(awkward.table({column: codes}, 1.0 * (codes == 2500)))
+    assert OneOf("a", (column.values[2500],)) in allowed(candidates).values()
+    assert len(candidates.bits) <= 512
+
+
+@given(st.floats(allow_nan=False), st.floats(allow_nan=False), st.booleans())
+def test_a_threshold_parts_its_two_values(below, above, is_time):
+    assume(below < above and below != -math.inf)
+    threshold = short_threshold(below, above, is_time)
+    assert below <= threshold < above and math.isfinite(threshold)
+
+
+@pytest.mark.parametrize(
+    ("below", "above", "expected"),
+    [(4.97, 5.02, 5), (1, 2, 1.5), (-3, 4, 0), (0.1231, 0.1248, 0.124), (1900, 2300, 2000)],
+)
+def test_a_threshold_is_short(below, above, expected):
+    assert short_threshold(below, above) == expected
+
+
+def test_a_time_is_cut_at_midnight():
+    assert short_threshold(3 * 86400 - 5000, 3 * 86400 + 100, is_time=True) == 3 * 86400

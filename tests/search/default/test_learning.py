@@ -1,0 +1,204 @@
+"""Laws of the whole search, and its behaviour on noise, weak signal and large tables."""
+
+import itertools
+
+import awkward
+import numba
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from Orange.data import ContinuousVariable, Domain, Table
+from searching import never_cancel, trainings
+from sklearn.metrics import roc_auc_score
+
+from orangecontrib.deeprules import DeepRuleLearner
+from orangecontrib.deeprules.learners.training import to_examples
+from orangecontrib.deeprules.logic import formula as language
+from orangecontrib.deeprules.search.default import crew, learning
+from orangecontrib.deeprules.search.default.budget import share_out
+from orangecontrib.deeprules.search.default.settings import PARTS, Settings
+
+
+def numeric(x, y):
+    columns = {ContinuousVariable(f"x{index}"): values for index, values in enumerate(x)}
+    return awkward.table(columns, 1.0 * y)
+
+
+def categorical(x, y):
+    columns = {awkward.labels(f"c{i}", x.max() + 1): values for i, values in enumerate(x)}
+    return awkward.table(columns, 1.0 * y)
+
+
+def conditions(model):
+    nodes = language.distinct_nodes(*model.rules.formulas)
+    return [node for node in nodes if isinstance(node, language.Condition)]
+
+
+some_settings = st.builds(
+    Settings,
+    max_conditions=st.none() | st.integers(1, 8),
+    max_depth=st.none() | st.integers(0, 2),
+    target=st.none() | st.integers(0, 2),
+    negation=st.booleans(),
+    at_least=st.booleans(),
+    compare_columns=st.booleans(),
+    simplicity=st.sampled_from([1, 5]),
+    effort=st.just(2),
+)
+
+
+@settings(max_examples=60)
+@given(trainings(), some_settings)
+def test_a_model_obeys_its_settings_and_names_each_branchs_majority(training, options):
+    examples = training.examples
+    rules = learning.learn(examples, options, never_cancel)
+    assert language.count_conditions(*rules.formulas) <= (options.max_conditions or np.inf)
+    assert language.depth(*rules.formulas) <= options.depth_limit
+    for node in language.distinct_nodes(*rules.formulas):
+        assert options.at_least or not isinstance(node, language.AtLeast)
+        assert options.compare_columns or not isinstance(node, language.SameLabel)
+        if isinstance(node, language.OneOf | language.SameLabel):
+            assert options.negation or not node.negated
+
+    left = np.ones(len(examples.y), bool)
+    for branch in rules.branches:
+        rows = left & training.truth(branch.formula)
+        weights = np.bincount(examples.y[rows], examples.weights[rows], 3)
+        assert weights[branch.outcome] == pytest.approx(weights.max())
+        left &= ~rows
+    probabilities = rules.probabilities(training.truth)
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)
+    np.testing.assert_array_equal(probabilities.argmax(axis=1), rules.predict(training.truth))
+
+
+@pytest.mark.parametrize("name", ["iris", "zoo", "heart_disease"])
+def test_the_first_formula_describes_the_target_class(name):
+    data = Table(name)
+    for number, label in list(enumerate(data.domain.class_var.values))[:4]:
+        model = DeepRuleLearner(target_class=label)(data)
+        assert model.n_conditions and model.rules.branches[0].outcome == number
+
+
+def test_the_model_does_not_depend_on_the_number_of_threads(monkeypatch):
+    x = np.random.default_rng(0).random((8, 3000))
+    data = numeric(x, x[:5].sum(axis=0) > 2.5)
+    monkeypatch.setattr(crew, "_SHARING_SECONDS", -1)
+    models = set()
+    for n_threads in 1, 2, 5:
+        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", n_threads)
+        models.add(DeepRuleLearner()(data).to_json())
+    assert len(models) == 1
+
+
+@pytest.mark.parametrize("n_rows", [60, 1000])
+@pytest.mark.parametrize("kind", ["numeric", "binary", "labels"])
+def test_noise_seldom_gives_a_formula(kind, n_rows):
+    sizes = []
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        x, y = random.random((10, n_rows)), random.random(n_rows) < 0.4
+        codes = (x * (2 if kind == "binary" else 5)).astype(int)
+        data = numeric(x, y) if kind == "numeric" else categorical(codes, y)
+        sizes.append(DeepRuleLearner()(data).n_conditions)
+    assert np.count_nonzero(sizes) <= 1
+
+
+def test_a_risk_that_is_no_majority_gets_its_own_branch():
+    random = np.random.default_rng(0)
+    x = random.random((10, 2000))
+    model = DeepRuleLearner()(numeric(x, random.random(2000) < np.where(x[3] > 0.7, 0.25, 0.05)))
+    assert language.columns(*model.rules.formulas) == ["x3"]
+    risks = sorted(branch.shares[1] for branch in model.rules.branches)
+    assert risks == pytest.approx([0.05, 0.25], abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("rule", "size"),
+    [
+        (lambda x: x[0] > 0.997, 1),
+        (lambda x: (x[0] > 0.5) & (x[0] < 0.504), 2),
+        (lambda x: (x[0] > 0.93) & (x[1] < 0.07), 2),
+    ],
+)
+def test_a_rare_class_with_a_clean_rule_is_found(rule, size):
+    x = np.random.default_rng(0).random((10, 5000))
+    data = numeric(x, rule(x))
+    model = DeepRuleLearner()(data)
+    assert model.n_conditions == size
+    np.testing.assert_array_equal(model(data), data.Y)
+
+
+def test_a_vote_is_said_as_one():
+    x = np.random.default_rng(0).integers(2, size=(12, 1500))
+    (formula,) = DeepRuleLearner()(categorical(x, x[:5].sum(axis=0) >= 3)).rules.formulas
+    assert isinstance(formula, language.AtLeast) and (formula.k, len(formula.children)) == (3, 5)
+
+
+def test_missing_values_can_be_the_rule():
+    x = np.random.default_rng(0).random((3, 300))
+    x[1, x[2] > 0.6] = np.nan
+    model = DeepRuleLearner(target_class="yes")(numeric(x[:2], np.isnan(x[1])))
+    assert conditions(model) == [language.Missing("x1")]
+
+
+def test_simplicity_trades_size():
+    data = Table("heart_disease")
+    sizes = [DeepRuleLearner(simplicity=level)(data).n_conditions for level in (1, 5, 9)]
+    assert sizes[0] > sizes[1] >= sizes[2] > 0
+
+
+def test_grades_rank_rows_better_than_branches_do():
+    data = Table("heart_disease")
+    model = DeepRuleLearner()(data[::2])
+    graded = model(data[1::2], model.Probs)[:, 1]
+    assert (
+        roc_auc_score(data.Y[1::2], graded) > roc_auc_score(data.Y[1::2], model(data[1::2])) + 0.02
+    )
+
+
+def test_past_the_sample_thresholds_are_fitted_to_all_rows(monkeypatch):
+    monkeypatch.setattr(learning, "SAMPLE_ROWS", 2000)
+    x = np.random.default_rng(0).random((6, 40_000))
+    data = numeric(x, (x[0] > 0.6) & ((x[1] < 0.25) | (x[2] > 0.8)))
+    model = DeepRuleLearner()(data)
+    assert model.n_conditions == 3
+    np.testing.assert_array_equal(model(data), data.Y)
+
+
+def test_a_wide_sparse_table_is_never_made_dense(monkeypatch):
+    words = sp.random(3000, 4000, 0.002, "lil", random_state=np.random.default_rng(0))
+    present = np.random.default_rng(1).random((3000, 2)) < 0.2
+    words[:, [5, 3500]] = present
+    columns = [ContinuousVariable(f"w{index}") for index in range(4000)]
+    domain = Domain(columns, numeric(present.T, present[:, 0]).domain.class_var)
+    data = Table.from_numpy(domain, words.tocsr(), 1.0 * present.any(axis=1))
+    dense_shapes = []
+    for matrix in sp.csr_matrix, sp.csc_matrix:
+
+        def toarray(self, *args, original=matrix.toarray, **kwargs):
+            dense_shapes.append(self.shape)
+            return original(self, *args, **kwargs)
+
+        monkeypatch.setattr(matrix, "toarray", toarray)
+    assert sorted(language.columns(*DeepRuleLearner()(data).rules.formulas)) == ["w3500", "w5"]
+    assert max(map(min, dense_shapes)) <= 2
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_the_search_works_without_any_one_part(part):
+    examples = to_examples(Table("zoo"))
+    rules = learning.learn(examples, Settings(without=frozenset([part])), never_cancel)
+    assert len({branch.outcome for branch in rules.branches}) >= 5
+
+
+@given(st.lists(st.lists(st.integers(0, 9), min_size=1, max_size=4), max_size=3), st.integers(0, 6))
+def test_a_budget_is_shared_as_well_as_by_trying_every_way(savings, budget):
+    def saved(sizes):
+        return sum(curve[size] for curve, size in zip(savings, sizes, strict=True))
+
+    ways = itertools.product(*(range(len(curve)) for curve in savings))
+    sizes = share_out(savings, budget)
+    assert sum(sizes) <= budget
+    assert saved(sizes) == max(saved(way) for way in ways if sum(way) <= budget)
