@@ -3,7 +3,8 @@
 from html import escape
 
 import numpy as np
-from AnyQt.QtCore import QSize
+from AnyQt.QtCore import QSize, Qt
+from AnyQt.QtGui import QPalette
 from Orange.widgets import report
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
@@ -19,6 +20,7 @@ from . import icon_path
 from .learner.controls import DEFAULT, PUBLISHED, Controls
 from .learner.fitting import Fit, News, fit
 from .learner.panel import SearchPanel
+from .window import take_hinted_size
 
 _DEFAULTS = ClassicDeepRuleLearner().params | DeepRuleLearner().params
 
@@ -72,6 +74,11 @@ class OWDeepRules(OWBaseLearner, ConcurrentWidgetMixin):
     def __init__(self) -> None:
         ConcurrentWidgetMixin.__init__(self)
         OWBaseLearner.__init__(self)
+        # Orange's dark palettes leave placeholders black, the learner's name among them.
+        palette = QPalette()
+        palette.setColor(QPalette.PlaceholderText, Qt.gray)
+        self.setPalette(palette)
+        take_hinted_size(self)
 
     def add_main_layout(self) -> None:
         self.form = Controls(self)

@@ -25,6 +25,7 @@ from .viewer.picture import Picture
 from .viewer.survey import Survey, survey
 from .viewer.trace import Trace
 from .viewer.view import AS_FITS
+from .window import take_hinted_size
 
 
 class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
@@ -90,6 +91,7 @@ class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
         self.view.folds_changed.connect(self._store_folds)
         self._show()
         self.view.setFocus()
+        take_hinted_size(self)
 
     def sizeHint(self) -> QSize:
         return QSize(1200, 720)

@@ -1,12 +1,15 @@
 """The mouse and the keys: selecting, folding, zooming, and picking a row."""
 
+from itertools import product
+
 from AnyQt.QtCore import QEvent, QPoint, QPointF, Qt
 from AnyQt.QtGui import QMouseEvent, QWheelEvent
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QApplication
+from Orange.data import Table
 from viewing import HEART, ViewerTest, heart_model, model_of, wide_model
 
-from orangecontrib.deeprules.logic.formula import And, Or, Range
+from orangecontrib.deeprules.logic.formula import And, OneOf, Or, Range
 
 
 class OpenViewerTest(ViewerTest):
@@ -193,7 +196,26 @@ class TestExplaining(OpenViewerTest):
         marked = [rows.index(row, 0).data(Qt.ForegroundRole) is not None for row in range(30)]
         assert marked == (heart_model()(HEART) != HEART.Y)[:30].tolist() and any(marked)
 
+    def test_the_list_has_room_for_labels_further_down(self):
+        zoo = Table("zoo")
+        self.give(model_of(zoo.domain, (OneOf("backbone", ("0",)), 4)), zoo)
+        self.widget.explain(0)
+        table = self.widget.form.row_panel.table
+        for row, column in product(range(len(zoo)), range(table.model().columnCount())):
+            needed = table.sizeHintForIndex(table.model().index(row, column)).width()
+            assert needed < table.columnWidth(column)
+
+    def test_a_long_explanation_opens_on_its_heading(self):
+        parts = tuple(Range(column.name, 1000) for column in HEART.domain if column.is_continuous)
+        self.give(model_of(HEART.domain, (Or(parts), 1)), HEART)
+        self.open_window(1280, 400)
+        self.widget.explain(0)
+        QTest.qWait(20)
+        bar = self.widget.form.row_panel.explanation.verticalScrollBar()
+        assert bar.value() == 0 < bar.maximum()
+
     def test_a_row_beyond_new_data_is_not_explained(self):
         self.widget.explain(200)
         self.give(heart_model(), HEART[:50])
         assert self.widget.picture.trace is None and not self.widget.form.explain.isChecked()
+        assert self.widget.form.row.value() == 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from AnyQt.QtCore import Qt, QTimer, Signal
-from AnyQt.QtGui import QFontDatabase, QPalette
+from AnyQt.QtGui import QFontDatabase
 from AnyQt.QtWidgets import (
     QHBoxLayout,
     QHeaderView,
@@ -29,10 +29,6 @@ def formula_view(placeholder: str = "") -> QPlainTextEdit:
     view = QPlainTextEdit(readOnly=True, placeholderText=placeholder)
     view.setLineWrapMode(QPlainTextEdit.NoWrap)
     view.setFont(QFontDatabase.systemFont(QFontDatabase.FixedFont))
-    # Orange's dark palettes leave the placeholder black.
-    palette = view.palette()
-    palette.setColor(QPalette.PlaceholderText, Qt.gray)
-    view.setPalette(palette)
     return view
 
 

@@ -65,6 +65,7 @@ class Controls(QSplitter):
             toolTip="The class whose share, precision and recall the nodes show",
             sizeAdjustPolicy=QComboBox.AdjustToMinimumContentsLengthWithIcon,
             minimumContentsLength=9,
+            minimumWidth=50,
         )
         self.explain = QCheckBox("Explain row", toolTip="Show why one row gets its class")
         self.row = QSpinBox(minimum=1, keyboardTracking=False, alignment=Qt.AlignRight)
@@ -72,7 +73,6 @@ class Controls(QSplitter):
         bar.addStrut(self.depth.sizeHint().height() + 4)
         for caption, control in ("Depth:", self.depth), ("Class:", self.target):
             bar.addWidget(QLabel(caption))
-            control.setMinimumWidth(50)
             bar.addWidget(control)
             bar.addSpacing(6)
         bar.addWidget(self.explain)
@@ -108,6 +108,8 @@ class Controls(QSplitter):
             self.show_target(picture.target)
         for control in self.depth, self.target, self.copy, self.export:
             control.setEnabled(picture is not None)
+        with QSignalBlocker(self.row):
+            self.row.setValue(1)
         self.row_panel.list_rows(picture, None)
 
     def show_target(self, target: int | None) -> None:

@@ -1,6 +1,7 @@
 """The list from which the user picks a row to explain."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from .theme import Hue, Theme
 
 _PAGE = 500
 _MOST_COLUMNS = 50
+_MEASURED = 10
 
 
 class RowList(QAbstractTableModel):
@@ -34,13 +36,26 @@ class RowList(QAbstractTableModel):
         if picture and picture.data is not None:
             domain = picture.data.domain
             self.rows = range(len(picture.data)) if rows is None else rows
+            used = (name for name in columns(*picture.outline.rules.formulas) if name in domain)
             names = [
                 picture.model.domain.class_var.name,
                 *[variable.name for variable in domain.metas if variable.is_string][:1],
-                *columns(*picture.outline.rules.formulas)[:_MOST_COLUMNS],
+                *sorted(list(used)[:_MOST_COLUMNS], key=domain.index),
             ]
             self._variables = [domain[name] for name in names if name in domain]
         self.endResetModel()
+
+    def longest_texts(self) -> Iterator[list[str]]:
+        """For each column, the texts to make room for: labels, or else the first page's values."""
+        assert self._picture and self._picture.data is not None
+        page = self._picture.data[np.asarray(self.rows[:_PAGE], np.intp)]
+        yield nlargest(_MEASURED, self._picture.outline.rules.classes, key=len)
+        for variable in self._variables:
+            if variable.is_discrete:
+                texts = variable.values
+            else:
+                texts = map(variable.str_val, page.get_column(variable))
+            yield nlargest(_MEASURED, texts, key=len)
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
         return len(self.rows)

@@ -20,6 +20,8 @@ from .row_list import RowList
 from .theme import Theme
 from .tooltips import explanation_html
 
+_CELL_PADDING, _WIDEST = 10, 600
+
 
 class RowPanel(QSplitter):
     """An explanation, over the list of rows to pick from."""
@@ -37,9 +39,8 @@ class RowPanel(QSplitter):
         self.table.setSelectionMode(QTableView.SingleSelection)
         self.table.setHorizontalScrollMode(QTableView.ScrollPerPixel)
         self.table.setModel(self.list)
-        self.table.horizontalHeader().setResizeContentsPrecision(10)
-        self.table.horizontalHeader().setMaximumSectionSize(200)
         self.table.horizontalHeader().setHighlightSections(False)
+        self.table.verticalHeader().setHighlightSections(False)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.Fixed)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.table.selectionModel().currentRowChanged.connect(self._pick)
@@ -62,9 +63,10 @@ class RowPanel(QSplitter):
     def show_trace(self, picture: Picture | None) -> None:
         trace = picture.trace if picture else None
         self.explanation.setHtml(explanation_html(trace, Theme(self.palette())) if trace else "")
+        # A panel that has just appeared has no height yet, and Qt scrolls past the first line.
+        self.explanation.verticalScrollBar().setValue(0)
         if trace and not self._is_measured:
-            self.table.resizeColumnsToContents()
-            self._is_measured = True
+            self._measure_columns()
         rows = self.list.rows
         position = bisect_left(rows, trace.row) if trace else len(rows)
         with QSignalBlocker(self):
@@ -72,6 +74,16 @@ class RowPanel(QSplitter):
                 self.table.selectRow(position)
             else:
                 self.table.selectionModel().clear()
+
+    def _measure_columns(self) -> None:
+        """Qt would measure the rows in sight, and cut the longer labels further down."""
+        header, metrics = self.table.horizontalHeader(), self.table.fontMetrics()
+        for column, texts in enumerate(self.list.longest_texts()):
+            widths = (metrics.horizontalAdvance(text) + _CELL_PADDING for text in texts)
+            header.resizeSection(
+                column, min(max([header.sectionSizeHint(column), *widths]), _WIDEST)
+            )
+        self._is_measured = True
 
     def _pick(self, current: QModelIndex) -> None:
         if current.isValid():

@@ -57,7 +57,7 @@ def _spelling(picture: Picture, node: Node) -> Lettering | None:
 
 
 def _size(node: Node) -> Lettering:
-    size, names = counted(node.size, "condition"), columns(node.formula)
+    size, names = counted(node.size, "condition"), sorted(columns(node.formula))
     if len(names) <= _MOST_CONDITIONS:
         named = letter(f"{size} on {', '.join(map(name_text, names))}", SMALL)
         if len(named.lines) == 1:
