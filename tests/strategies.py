@@ -45,7 +45,7 @@ def _points(attribute):
     return TIMES if attribute.is_time else NUMBERS
 
 
-def _conditions_on(attribute):
+def conditions_on(attribute):
     name, labels, is_time = attribute
     missing = st.builds(Missing, st.just(name), st.booleans())
     if labels:
@@ -64,7 +64,7 @@ def _conditions_on(attribute):
     return st.sampled_from(one_sided) | st.sampled_from(ranges) | missing
 
 
-conditions = st.one_of([_conditions_on(each) for each in ATTRIBUTES])
+conditions = st.one_of([conditions_on(each) for each in ATTRIBUTES])
 
 
 def _operators(children):

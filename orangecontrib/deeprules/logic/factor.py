@@ -17,13 +17,13 @@ def factor(formula: Formula) -> Formula:
         return best
     is_and = isinstance(formula, And)
     options = [best]
-    for flat in dict.fromkeys((best, multiply_out(formula, is_and))):
+    for flat in dict.fromkeys((best, _multiply_out(formula, is_and))):
         if flat is not None:
             options.append(_factor_sum(flat, is_and))
     return min(options, key=lambda option: (count_conditions(option), depth(option)))
 
 
-def multiply_out(formula: Formula, is_and: bool) -> Formula | None:
+def _multiply_out(formula: Formula, is_and: bool) -> Formula | None:
     """The formula as an AND of ORs or an OR of ANDs, unless it has more terms than conditions."""
     terms = _terms(formula, is_and, count_conditions(formula))
     if terms is None:
@@ -38,7 +38,9 @@ def _terms(formula: Formula, is_and: bool, limit: int) -> list[tuple[Formula, ..
     result: list[tuple[Formula, ...]] = [] if adds else [()]
     for child in formula.children:
         terms = _terms(child, is_and, limit)
-        if terms is None or (len(result) + len(terms) if adds else len(result) * len(terms)) > limit:
+        if terms is None:
+            return None
+        if (len(result) + len(terms) if adds else len(result) * len(terms)) > limit:
             return None
         if adds:
             result += terms

@@ -13,9 +13,9 @@ from .formula import (
     count_conditions,
     depth,
     distinct_nodes,
-    operator,
     parts,
 )
+from .rebuild import rebuild, unify
 from .simplify import join
 
 #: A name is one more thing to remember, so a group of siblings gets one only if that saves this
@@ -30,12 +30,12 @@ def name_concepts(
     poll: Callable[[], None] = lambda: None,
 ) -> tuple[Formula, ...]:
     """Define each repeated subformula or group of siblings once, as C1, C2, … unless `taken`."""
-    formulas = _unify(formulas)
-    rejected: set[frozenset[Formula]] = set()
-    while group := _best_group(formulas, rejected):
+    formulas = unify(formulas)
+    tried: set[frozenset[Formula]] = set()
+    while group := _best_group(formulas, tried):
         poll()
         nested = _nest(formulas, group)
-        rejected.add(frozenset(parts(group)))
+        tried.add(frozenset(parts(group)))
         if depth(*nested) <= max_depth:
             formulas = nested
     uses = Counter(formulas)
@@ -46,57 +46,36 @@ def name_concepts(
         repeated = isinstance(old, Operator) and uses[old] > 1 and old.children
         return Concept(next(names), new) if repeated else new
 
-    return _transform(formulas, named)
+    return rebuild(formulas, named)
 
 
-def _transform(
-    formulas: tuple[Formula, ...], change: Callable[[Formula, Formula], Formula]
-) -> tuple[Formula, ...]:
-    """Rebuild bottom up, without names. `change` gets each distinct node, and its rebuilt self."""
-    done: dict[Formula, Formula] = {}
-    for node in distinct_nodes(*formulas):
-        if isinstance(node, Concept):
-            done[node] = done[node.body]
-        elif isinstance(node, Operator):
-            done[node] = change(node, operator(node.k, (done[child] for child in node.children)))
-        else:
-            done[node] = node
-    return tuple(done[formula] for formula in formulas)
+def _shared_groups(formulas: tuple[Formula, ...]) -> Iterator[tuple[list[Formula], bool, int]]:
+    """The children that several ANDs, or ORs, share; whether they are ANDs; the saving."""
+    nodes = [node for node in distinct_nodes(*formulas) if isinstance(node, And | Or)]
+    # For each child, a bit for each AND that holds it, or each OR.
+    holders: dict[type, dict[Formula, int]] = {And: defaultdict(int), Or: defaultdict(int)}
+    for index, node in enumerate(nodes):
+        for child in node.children:
+            holders[type(node)][child] |= 1 << index
+    seen: set[int] = set()
+    for node in nodes:
+        masks = [holders[type(node)][child] for child in node.children]
+        for first, second in combinations([mask for mask in masks if mask.bit_count() > 1], 2):
+            common = first & second
+            if common.bit_count() > 1 and common not in seen:
+                seen.add(common)
+                held = zip(node.children, masks, strict=True)
+                group = [child for child, mask in held if mask & common == common]
+                # A repeated operator will be named anyway, and then read as one condition.
+                size = sum(1 if parts(child) else count_conditions(child) for child in group)
+                yield group, isinstance(node, And), (size - 1) * (common.bit_count() - 1)
 
 
-def _unify(formulas: tuple[Formula, ...]) -> tuple[Formula, ...]:
-    """Make operators equal that differ only in the order of their children."""
-    first: dict[tuple, Formula] = {}
-
-    def unified(_: Formula, node: Formula) -> Formula:
-        if not isinstance(node, Operator):
-            return node
-        return first.setdefault((node.k, frozenset(Counter(node.children).items())), node)
-
-    return _transform(formulas, unified)
-
-
-def _shared_groups(formulas: tuple[Formula, ...]) -> Iterator[tuple[Formula, int]]:
-    """Each group of children that several ANDs, or ORs, have in common, and how many have it."""
-    holders: dict[tuple, list[And | Or]] = defaultdict(list)
-    for node in distinct_nodes(*formulas):
-        if isinstance(node, And | Or):
-            for pair in combinations(node.children, 2):
-                holders[type(node), frozenset(pair)].append(node)
-    for nodes in holders.values():
-        if len(nodes) > 1:
-            shared = [c for c in nodes[0].children if all(c in n.children for n in nodes[1:])]
-            yield join(shared, isinstance(nodes[0], And)), len(nodes)
-
-
-def _best_group(formulas: tuple[Formula, ...], rejected: set[frozenset[Formula]]) -> Formula | None:
+def _best_group(formulas: tuple[Formula, ...], tried: set[frozenset[Formula]]) -> Formula | None:
     best, best_saving = None, MIN_SAVING - 1
-    for group, uses in _shared_groups(formulas):
-        # A repeated operator will be named anyway, and then read as one condition.
-        size = sum(1 if parts(child) else count_conditions(child) for child in parts(group))
-        saving = (size - 1) * (uses - 1)
-        if saving > best_saving and frozenset(parts(group)) not in rejected:
-            best, best_saving = group, saving
+    for group, is_and, saving in _shared_groups(formulas):
+        if saving > best_saving and frozenset(group) not in tried:
+            best, best_saving = join(group, is_and), saving
     return best
 
 
@@ -110,4 +89,4 @@ def _nest(formulas: tuple[Formula, ...], group: Formula) -> tuple[Formula, ...]:
         others = [child for child in parts(node) if child not in members]
         return join([group, *others], isinstance(group, And))
 
-    return _unify(_transform(formulas, nested))
+    return unify(rebuild(formulas, nested))

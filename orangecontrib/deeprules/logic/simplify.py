@@ -1,5 +1,7 @@
 """Rewriting a formula more briefly, without changing its truth on any row."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import replace
 
 from .formula import (
@@ -7,29 +9,31 @@ from .formula import (
     NEVER,
     And,
     AtLeast,
-    Concept,
     Formula,
+    Missing,
     OneOf,
     Operator,
     Or,
     Range,
     operator,
 )
+from .rebuild import unify
 
 
 def simplify(formula: Formula) -> Formula:
     """Flatten, drop constants, repeats and absorbed parts, and merge sets and intervals."""
-    return _rewrite(formula, merge=True)
+    # A merged condition may merge again, or make two parts equal.
+    while (shorter := _rewrite(*unify((formula,)), merge=True)) != formula:
+        formula = shorter
+    return formula
 
 
 def flatten(formula: Formula) -> Formula:
-    """As `simplify`, but leave each condition as it is."""
+    """One pass of `simplify` that leaves each condition as it is."""
     return _rewrite(formula, merge=False)
 
 
 def _rewrite(formula: Formula, merge: bool) -> Formula:
-    if isinstance(formula, Concept):
-        return Concept(formula.name, _rewrite(formula.body, merge))
     if not isinstance(formula, Operator):
         return formula
     children = [_rewrite(child, merge) for child in formula.children]
@@ -40,17 +44,19 @@ def _rewrite(formula: Formula, merge: bool) -> Formula:
         return node
 
     is_and = isinstance(node, And)
-    children = [part for child in children for part in operands(child, is_and)]
-    children = _unabsorbed(list(dict.fromkeys(children)), is_and)
-    if merge:
-        children = _merged(children, is_and)
-    if is_and and NEVER in children:
-        return NEVER
-    return join(children, is_and)
+    children = _unabsorbed(spliced(children, is_and), is_and)
+    return join(_merged(children, is_and) if merge else children, is_and)
 
 
 def join(children: list[Formula], is_and: bool) -> Formula:
     return operator(len(children) if is_and else 1, children)
+
+
+def spliced(children: Iterable[Formula], is_and: bool) -> list[Formula]:
+    """The children's operands, each once, or just the constant among them that decides."""
+    flat = dict.fromkeys(part for child in children for part in operands(child, is_and))
+    decisive = NEVER if is_and else ALWAYS
+    return [decisive] if decisive in flat else list(flat)
 
 
 def operands(formula: Formula, is_and: bool) -> tuple[Formula, ...]:
@@ -101,18 +107,21 @@ def _merge_sets(first: OneOf, second: OneOf, is_and: bool) -> Formula | None:
     )
     if labels:
         return OneOf(first.column, labels, negated)
-    return None if negated else NEVER
+    return Missing(first.column, negated=True) if negated else NEVER
 
 
 def _merge_ranges(first: Range, second: Range, is_and: bool) -> Formula | None:
     lows = [side.low for side in (first, second) if side.low is not None]
     highs = [side.high for side in (first, second) if side.high is not None]
-    apart = bool(lows and highs) and max(lows) >= min(highs)
-    if is_and and apart:
+    # Positive between ranges that lie apart, and zero where they touch.
+    gap = max(lows, default=-math.inf) - min(highs, default=math.inf)
+    if is_and and gap >= 0:
         return NEVER
     if is_and:
         return replace(first, low=max(lows, default=None), high=min(highs, default=None))
-    if apart or (len(lows) < 2 and len(highs) < 2):
+    if gap > 0:
         return None
     low, high = min(lows) if len(lows) == 2 else None, max(highs) if len(highs) == 2 else None
+    if low is None and high is None:
+        return Missing(first.column, negated=True)
     return replace(first, low=low, high=high)

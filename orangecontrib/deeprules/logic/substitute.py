@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from .formula import ALWAYS, NEVER, And, AtLeast, Concept, Condition, Formula, distinct_nodes
+from .formula import And, AtLeast, Concept, Condition, Formula, distinct_nodes
 from .rules import DecisionList
-from .simplify import join, operands
+from .simplify import join, spliced
 
 
 def substitute(
@@ -29,9 +29,7 @@ def substitute(
             done[node] = type(node)(children)
         else:
             is_and = isinstance(node, And)
-            flat = dict.fromkeys(part for child in children for part in operands(child, is_and))
-            decisive = NEVER if is_and else ALWAYS
-            done[node] = decisive if decisive in flat else join(list(flat), is_and)
+            done[node] = join(spliced(children, is_and), is_and)
     return [done[formula] for formula in formulas]
 
 
