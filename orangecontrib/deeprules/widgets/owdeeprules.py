@@ -7,7 +7,6 @@ from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtGui import QPalette
 from Orange.widgets import report
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
 
@@ -17,6 +16,7 @@ from ..learners.default import DeepRuleLearner
 from ..model import DeepRuleClassifier
 from ..search.classic.metrics import METRICS
 from . import icon_path
+from .background import BackgroundMixin
 from .learner.controls import DEFAULT, PUBLISHED, Controls
 from .learner.fitting import Fit, News, fit
 from .learner.panel import SearchPanel
@@ -25,7 +25,7 @@ from .window import take_hinted_size
 _DEFAULTS = ClassicDeepRuleLearner().params | DeepRuleLearner().params
 
 
-class OWDeepRules(OWBaseLearner, ConcurrentWidgetMixin):
+class OWDeepRules(OWBaseLearner, BackgroundMixin):
     name = "Deep Rules"
     description = "Learn a short formula of nested ANDs and ORs."
     icon = icon_path("DeepRules-symbolic")
@@ -72,7 +72,7 @@ class OWDeepRules(OWBaseLearner, ConcurrentWidgetMixin):
         absent_class = Msg("The data has no class '{}', so the target class is automatic.")
 
     def __init__(self) -> None:
-        ConcurrentWidgetMixin.__init__(self)
+        BackgroundMixin.__init__(self)
         OWBaseLearner.__init__(self)
         # Orange's dark palettes leave placeholders black, the learner's name among them.
         palette = QPalette()
@@ -139,8 +139,6 @@ class OWDeepRules(OWBaseLearner, ConcurrentWidgetMixin):
         if self.check_data():
             self.panel.show_start()
             self.start(fit, self.learner, self.data)
-            # Orange keeps every task, and so its model and table, as long as the widget lives.
-            self.task.watcher.done.connect(self.task.deleteLater)
         else:
             self.panel.clear("Connect data to see a model." if self.data is None else "")
             self._send_model()

@@ -9,7 +9,6 @@ from Orange.data import Table
 from Orange.data.table import DomainTransformationError
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangewidget.report.report import get_html_img
@@ -18,6 +17,7 @@ from orangewidget.utils.signals import LazyValue
 from ..features import with_concepts
 from ..model import DeepRuleClassifier
 from . import icon_path
+from .background import BackgroundMixin
 from .viewer.census import Census
 from .viewer.controls import Controls
 from .viewer.outline import Node, Outline
@@ -28,7 +28,7 @@ from .viewer.view import AS_FITS
 from .window import take_hinted_size
 
 
-class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
+class OWDeepRuleViewer(OWWidget, BackgroundMixin):
     name = "Deep Rule Viewer"
     description = "Read a model's formulas as a tree, check them against rows, and export them."
     icon = icon_path("DeepRuleViewer-symbolic")
@@ -68,7 +68,7 @@ class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
 
     def __init__(self) -> None:
         OWWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        BackgroundMixin.__init__(self)
         self.model: DeepRuleClassifier | None = None
         self.data: Table | None = None
         self.picture: Picture | None = None
@@ -208,8 +208,6 @@ class OWDeepRuleViewer(OWWidget, ConcurrentWidgetMixin):
             return
         selection = self._named(self.selection)
         self.start(survey, picture.outline, self._census, selection, picture.target, self._sent)
-        # Orange keeps every task, and so its tables, as long as the widget lives.
-        self.task.watcher.done.connect(self.task.deleteLater)
 
     def on_partial_result(self, census: Census) -> None:
         assert self.picture

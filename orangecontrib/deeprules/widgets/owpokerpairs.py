@@ -7,7 +7,7 @@ from AnyQt.QtWidgets import QFormLayout, QLabel, QSpinBox
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.utils.concurrent import TaskState
 from Orange.widgets.widget import Msg, Output, OWWidget
 
 from ..poker import (
@@ -21,6 +21,7 @@ from ..poker import (
     poker_preset,
 )
 from . import icon_path
+from .background import BackgroundMixin
 
 CUSTOM = "custom"
 
@@ -38,7 +39,7 @@ def _deal(preset: str, deck: Deck, sample: int | None, seed: int, state: TaskSta
     return poker_pairs(*deck, sample, seed, advance), None
 
 
-class OWPokerPairs(OWWidget, ConcurrentWidgetMixin):
+class OWPokerPairs(OWWidget, BackgroundMixin):
     name = "Poker Pairs"
     description = "Deal hands of cards, classed by whether two cards share a rank."
     icon = icon_path("PokerPairs-symbolic")
@@ -69,7 +70,7 @@ class OWPokerPairs(OWWidget, ConcurrentWidgetMixin):
 
     def __init__(self) -> None:
         OWWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        BackgroundMixin.__init__(self)
         self._add_deck_box()
         self._add_hands_box()
         form = self._add_form("Table")
@@ -189,8 +190,6 @@ class OWPokerPairs(OWWidget, ConcurrentWidgetMixin):
             self.on_done((None, None))
         else:
             self.start(_deal, self.preset, self._deck, self._sample, self.seed)
-            # Orange would keep every task, and so its table, as long as the widget lives.
-            self.task.watcher.done.connect(self.task.deleteLater)
 
     def on_done(self, tables: Tables) -> None:
         self.Outputs.data.send(tables[0])

@@ -15,11 +15,12 @@ from AnyQt.QtWidgets import (
 )
 
 from .export_menu import ExportMenu
+from .interaction import InteractiveView
 from .picture import Picture, counted
 from .row_panel import RowPanel
 from .scene import Drawing
 from .text_panel import TextPanel
-from .view import AS_FITS, UNLIMITED, DrawingView
+from .view import AS_FITS, UNLIMITED
 from .zoom import STEP, ImageView
 
 _DEPTHS = {
@@ -35,7 +36,7 @@ class Controls(QSplitter):
         self.drawing = Drawing(self)
         left, right = QWidget(), QWidget()
         ImageView(self.drawing, left)
-        self.view = DrawingView(self.drawing, left)
+        self.view = InteractiveView(self.drawing, left)
         self.view.setAccessibleName("Drawing of the model")
         self.text, self.row_panel = TextPanel(), RowPanel()
         texts = QSplitter(Qt.Vertical, childrenCollapsible=False)
