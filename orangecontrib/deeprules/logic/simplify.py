@@ -23,7 +23,7 @@ from .rebuild import unify
 def simplify(formula: Formula) -> Formula:
     """Flatten, drop constants, repeats and absorbed parts, and merge sets and intervals."""
     # A merged condition may merge again, or make two parts equal.
-    while (shorter := _rewrite(*unify((formula,)), merge=True)) != formula:
+    while (shorter := _rewrite(unify((formula,))[0], merge=True)) != formula:
         formula = shorter
     return formula
 
