@@ -9,9 +9,9 @@ cross-validation, of at most 2,000 rows.
 
 import argparse
 import pickle
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
-from statistics import median
 from time import perf_counter
 
 import numpy as np
@@ -30,25 +30,28 @@ from orangecontrib.deeprules import (
 )
 
 TRAINING_ROWS, VALIDATED_ROWS = 20_000, 2_000
-#: A call is repeated for about this many seconds.
-PATIENCE = 0.5
+#: A call is repeated for about this many seconds, and at least this many times.
+PATIENCE, FEWEST_CALLS = 0.5, 3
 
 Work = Callable[[], object]
 
 
-def milliseconds(work: Work) -> float:
-    work()
-    times: list[float] = []
-    while sum(times) < PATIENCE:
-        start = perf_counter()
+def report(name: str, *works: Work) -> None:
+    """The works take turns, so that a busy moment slows them alike."""
+    for work in works:
         work()
-        times.append(perf_counter() - start)
-    return 1000 * median(times)
+    rounds: list[list[float]] = []
+    end = perf_counter() + PATIENCE
+    while len(rounds) < FEWEST_CALLS or perf_counter() < end:
+        rounds.append([seconds(work) for work in works])
+    times = "".join(f"{1000 * each:12,.2f}" for each in np.median(rounds, axis=0))
+    print(f"  {name:34}{times}", flush=True)
 
 
-def report(name: str, ours: Work, tree: Work | None = None) -> None:
-    beside = f"{milliseconds(tree):12,.2f}" if tree else ""
-    print(f"  {name:34}{milliseconds(ours):12,.2f}{beside}", flush=True)
+def seconds(work: Work) -> float:
+    start = perf_counter()
+    work()
+    return perf_counter() - start
 
 
 def planted(n_rows: int, n_classes: int = 2, noise: float = 0.05) -> Table:
@@ -103,6 +106,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rows", type=int, default=1_000_000, help="rows to predict and to deal")
     n_rows = parser.parse_args().rows
+    warnings.filterwarnings("ignore", "The least populated class")  # zoo, in ten folds
     print(f"{'':36}{'Deep Rules':>12}{'Tree':>12}")
     for case in cases():
         time_case(*case, n_rows)

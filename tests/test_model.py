@@ -16,6 +16,7 @@ from Orange.data import (
 from Orange.data.table import DomainTransformationError
 from strategies import model_of
 
+from orangecontrib.deeprules import with_concepts
 from orangecontrib.deeprules.logic.evaluate import Truth
 from orangecontrib.deeprules.logic.formula import And, Missing, OneOf, Or, Range, SameLabel
 from orangecontrib.deeprules.logic.frame import Attribute
@@ -149,3 +150,19 @@ def test_conversion_recodes_labels_in_another_order():
     )
     table = Table.from_numpy(strategies.domain_of([Attribute("a", ("q", "p"))]), rows, [0, 0])
     assert model(model.data_to_model_domain(table).X).tolist() == model(table).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        (MODEL, "data"),
+        (MODEL.explain, "data"),
+        (MODEL.to_text, "width"),
+        (MODEL.to_sql, "table"),
+        (MODEL.from_json, "source"),
+        (lambda wrong: with_concepts(MODEL, wrong), "table"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(call, name):
+    with pytest.raises(TypeError, match=f"{name} must be .*, not dict"):
+        call({})

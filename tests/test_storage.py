@@ -297,6 +297,13 @@ def test_a_failed_export_leaves_the_old_file(tmp_path, monkeypatch):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
+def test_an_error_names_the_users_file(tmp_path):
+    path = tmp_path / "absent" / "model.sql"
+    with pytest.raises(FileNotFoundError) as caught:
+        IRIS_MODEL.save(path)
+    assert caught.value.filename == str(path)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
 def test_a_private_file_stays_private(tmp_path):
     path = tmp_path / "model.txt"

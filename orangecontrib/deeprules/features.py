@@ -17,6 +17,7 @@ from .logic.export.plain import VERSION, check_version
 from .logic.formula import Formula, Operator, concepts
 from .logic.rules import DecisionList
 from .logic.text import formula_line
+from .parameters import check_type
 from .reading import Reader
 
 if TYPE_CHECKING:
@@ -100,6 +101,7 @@ def concept_variables(model: "DeepRuleClassifier", taken: Iterable[Variable]) ->
 
 def with_concepts(model: "DeepRuleClassifier", table: Table) -> Table:
     """The table with the model's concepts as further attributes. A sparse table stays sparse."""
+    check_type("table", table, Table, "an Orange Table")
     domain = table.domain
     variables = concept_variables(model, domain)
     frame = model.frame(table)

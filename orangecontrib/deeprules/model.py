@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from .logic.frame import Attribute
 from .logic.history import Generation
 from .logic.rules import DecisionList
 from .logic.substitute import substitute, substitute_rules
+from .parameters import check_type
 from .prediction import as_data, in_classes_of, predict
 from .privacy import without_rows
 from .reading import Data, Finder, Reader, TableFrame
@@ -141,6 +143,7 @@ class DeepRuleClassifier(Model):
         )
 
     def to_text(self, width: float = text.WIDTH) -> str:
+        check_type("width", width, Real, "a number")
         formulas = text.rules_text(self._restated, self.domain.class_var.name, width)
         return "\n".join([formulas, "", *self.notes]) if self.notes else formulas
 
@@ -162,6 +165,7 @@ class DeepRuleClassifier(Model):
 
         It is for the original table or, if `preprocessed`, for one with the columns of `domain`.
         """
+        check_type("table", table, str | None, "a name or None")
         return sql.to_sql(*self._exported(preprocessed), table)
 
     def to_python(self, preprocessed: bool = False) -> str:
@@ -175,6 +179,7 @@ class DeepRuleClassifier(Model):
     @classmethod
     def from_json(cls, source: str | bytes) -> "DeepRuleClassifier":
         """Raises a ValueError for JSON that is damaged, too large or of a newer format."""
+        check_type("source", source, str | bytes | bytearray, "a file's content, as text or bytes")
         stored = storage.read_json(source)
         model = cls(stored.domain, stored.rules, stored.history)
         if model._untranslated:

@@ -1,4 +1,4 @@
-"""Checks of scripts' arguments. Each raises a ValueError that names the parameter and its range."""
+"""Checks of scripts' arguments. Each error names the parameter and what it must be."""
 
 import math
 from collections.abc import Collection
@@ -22,6 +22,11 @@ def check_number(name: str, value: Any, low: float, high: float = math.inf) -> N
 def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     if value not in tuple(choices):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_type(name: str, value: Any, kind: Any, description: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be {description}, not {type(value).__name__}.")
 
 
 def _check_range(name: str, value: Any, is_kind: bool, kind: str, low: float, high: float) -> None:

@@ -11,6 +11,7 @@ from Orange.data.table import DomainTransformationError
 
 from .logic.evaluate import Truth
 from .logic.rules import DecisionList
+from .parameters import check_type
 from .reading import Data, Matrix, TableFrame
 
 
@@ -27,8 +28,8 @@ def as_data(data: Any, domain: Domain, original_domain: Domain) -> tuple[Data, b
         if rows and isinstance(rows[0], Instance):
             return Table.from_list(rows[0].domain, rows), False
         return _from_lists(original_domain, rows), is_single
-    if not (isinstance(data, np.ndarray) or sp.issparse(data)):
-        raise TypeError(f"A model takes a Table, a row or an array, not a {type(data).__name__}.")
+    if not sp.issparse(data):
+        check_type("data", data, np.ndarray, "an Orange Table, a row or an array")
     matrix = data if sp.issparse(data) else np.atleast_2d(np.asarray(data))
     if matrix.shape[1:] != (len(domain.attributes),):
         raise ValueError(

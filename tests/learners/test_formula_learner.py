@@ -191,6 +191,11 @@ def test_any_natural_number_is_a_seed(learner_type, seed):
     )
 
 
+def test_narrow_numpy_integers_do_not_overflow():
+    narrow = DeepRuleLearner(np.int8(100), simplicity=np.uint8(1), effort=np.uint8(1))
+    assert narrow(IRIS).rules == DeepRuleLearner(100, simplicity=1, effort=1)(IRIS).rules
+
+
 def test_scores_see_columns_that_matter_only_together(learner_type):
     x = np.random.default_rng(0).integers(2, size=(3, 400))
     data = awkward.table(

@@ -18,7 +18,12 @@ from orangecontrib.deeprules.logic.formula import (
     SameLabel,
 )
 from orangecontrib.deeprules.logic.frame import Attribute
-from orangecontrib.deeprules.logic.text import condition_text, formula_line, probability_text
+from orangecontrib.deeprules.logic.text import (
+    condition_text,
+    formula_line,
+    formula_text,
+    probability_text,
+)
 
 RED = OneOf("colour", ("red",))
 WARM = Concept("C1", Or((RED, Range("x", 3))))
@@ -65,6 +70,13 @@ def test_a_decision_list_is_indented_and_defines_each_concept_once():
         "WHERE",
         'C1 := colour = "red" OR x > 3',
     ]
+
+
+def test_a_broken_part_of_at_least_is_enclosed_wherever_it_stands():
+    long = And((RED, Range("x", None, 0)))
+    lines = formula_text(AtLeast(2, (long, RED, long)), 20).splitlines()
+    part = ["    (", '        colour = "red"', "        AND x ≤ 0", "    )"]
+    assert lines == ["at least 2 of (", *part[:-1], "    ),", '    colour = "red",', *part, ")"]
 
 
 @given(st.text(min_size=1).filter(lambda name: name != "y"), st.text())

@@ -1,5 +1,6 @@
 """What both learners share: their place in Orange."""
 
+import copy
 import inspect
 import math
 from collections.abc import Callable, Collection
@@ -13,7 +14,7 @@ from Orange.preprocess.score import LearnerScorer
 from ..logic.history import Generation, Progress, Report
 from ..logic.rules import DecisionList
 from ..model import DeepRuleClassifier
-from ..parameters import check_choice, check_integer, check_number
+from ..parameters import check_choice, check_integer, check_number, check_type
 from ..search.examples import Examples
 from .importance import column_importances
 from .rounding import shorten_thresholds
@@ -62,16 +63,14 @@ class FormulaLearner(Learner, LearnerScorer):
         self._check_parameters()
         if isinstance(data, Instance):
             data = Table.from_list(data.domain, [data])
-        if not isinstance(data, Table):
-            raise TypeError(f"A learner takes an Orange Table, not {type(data).__name__}.")
+        check_type("data", data, Table, "an Orange Table")
         self._check_data(data)
         tell(Progress(0.0))
         preprocessed = self.preprocess(data, lambda *_: tell(Progress(0.0)))
         self._check_data(preprocessed)
         examples = to_examples(preprocessed)
-        rules = shorten_thresholds(
-            self._search(examples, tell), preprocessed.domain, examples.frame
-        )
+        found = self._with_plain_numbers()._search(examples, tell)
+        rules = shorten_thresholds(found, preprocessed.domain, examples.frame)
 
         # What Orange's own call sets. That one cannot pass the callback on to the search.
         model = DeepRuleClassifier(preprocessed.domain, rules, tuple(history))
@@ -123,6 +122,14 @@ class FormulaLearner(Learner, LearnerScorer):
 
     def _search(self, examples: Examples, report: Report) -> DecisionList:
         raise NotImplementedError
+
+    def _with_plain_numbers(self) -> "FormulaLearner":
+        """A copy without NumPy's scalars, whose arithmetic overflows."""
+        learner = copy.copy(self)
+        for name, value in self.params.items():
+            if isinstance(value, np.generic):
+                setattr(learner, name, value.item())
+        return learner
 
     def _target(self, examples: Examples) -> int | None:
         """The number of `target_class`, if one is set."""

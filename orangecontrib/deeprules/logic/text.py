@@ -18,6 +18,7 @@ from .formula import (
     Missing,
     OneOf,
     Operator,
+    Or,
     Range,
     SameLabel,
     concepts,
@@ -186,22 +187,22 @@ def _lines(
     width: float,
     before: str = "",
     after: str = "",
-    nested: bool = False,
+    parent: Operator | None = None,
 ) -> list[str]:
     start = indent + before
-    if line := _one_line(formula, width - len(start) - len(after), nested):
+    if line := _one_line(formula, width - len(start) - len(after), isinstance(parent, And | Or)):
         return [start + line + after]
     assert isinstance(formula, Operator)
     lines = []
     if isinstance(formula, AtLeast):
         for index, child in enumerate(formula.children, 1):
             comma = "," if index < len(formula.children) else ""
-            lines += _lines(child, indent + _INDENT, width, after=comma)
+            lines += _lines(child, indent + _INDENT, width, after=comma, parent=formula)
         return [f"{start}at least {formula.k} of (", *lines, f"{indent}){after}"]
-    enclosed = nested or bool(after)
+    enclosed = parent is not None
     for index, child in enumerate(formula.children):
         joiner = f"{_joiner(formula)} " if index else ""
-        lines += _lines(child, indent + _INDENT * enclosed, width, joiner, nested=True)
+        lines += _lines(child, indent + _INDENT * enclosed, width, joiner, parent=formula)
     return [f"{start}(", *lines, f"{indent}){after}"] if enclosed else lines
 
 

@@ -4,6 +4,7 @@ import sqlite3
 from datetime import date, datetime, timedelta, timezone
 
 import numpy as np
+import pandas as pd
 import pytest
 from exported import ENGINES, assert_exports_give, run_python, run_sql
 from hypothesis import given, settings
@@ -132,6 +133,13 @@ def test_nan_is_missing(domain):
     expression = model.to_sql().replace('"x"', "CAST('NaN' AS DOUBLE)")
     assert run_sql("duckdb", expression, [{"x": 1}]) == ["0"]
     assert run_python(model.to_python(), [{"x": math.nan}]) == ["0"]
+
+
+@pytest.mark.parametrize("missing", [pd.NA, pd.NaT, np.float32("nan"), np.datetime64("NaT")])
+@pytest.mark.parametrize("meaning", [(None,), (None, True), (("a", "b"),), (("1", "2"),)])
+def test_python_takes_a_data_frames_missing_values(missing, meaning):
+    model = model_of(Missing("x"), domain=domain_of([Attribute("x", *meaning)], "01"))
+    assert run_python(model.to_python(), [{"x": missing}, {"x": 1}]) == ["1", "0"]
 
 
 NOON = datetime(2020, 1, 5, 12)

@@ -31,26 +31,34 @@ _INDENT = "    "
 _NUMERAL = re.compile("-?[0-9]+")
 
 _HELPERS = {
+    "_is_missing": '''
+def _is_missing(value):
+    """None, NaN, or pandas' NA, whose comparisons are neither true nor false."""
+    try:
+        return value is None or bool(value != value)
+    except TypeError:
+        return True
+''',
     "_label": """
 def _label(value):
-    return None if value is None or value != value else str(value)
+    return None if _is_missing(value) else str(value)
 """,
     "_numeral": '''
 def _numeral(value):
     """A label such as "2", which a data frame may hold as 2.0."""
-    if value is None or value != value:
+    if _is_missing(value):
         return None
     return str(value) if isinstance(value, str) else str(value).removesuffix(".0")
 ''',
     "_number": '''
 def _number(value):
     """A missing value is NaN, on which every comparison is false."""
-    return float("nan" if value is None else value)
+    return float("nan" if _is_missing(value) else value)
 ''',
     "_seconds": r'''
 def _seconds(value):
     """Seconds since 1970. A time without a zone is in UTC."""
-    if value is None or value != value:
+    if _is_missing(value):
         return float("nan")
     if isinstance(value, numbers.Number):
         return float(value)
@@ -60,10 +68,6 @@ def _seconds(value):
     time = datetime.datetime.fromisoformat(text.replace("Z", "+00:00"))
     return time.replace(tzinfo=time.tzinfo or datetime.timezone.utc).timestamp()
 ''',
-    "_is_nan": """
-def _is_nan(number):
-    return number != number
-""",
     "_same": """
 def _same(label, other):
     return None not in (label, other) and label == other
@@ -127,6 +131,7 @@ class _Writer:
         self._taken = set(_RESERVED)
 
     def read(self, attribute: Attribute) -> None:
+        self.helpers.add("_is_missing")
         code = self._call(_reader(attribute), f"row[{attribute.name!r}]")
         self._columns[attribute.name] = self._assign(attribute.name, code), attribute
 
@@ -191,7 +196,7 @@ class _Writer:
                 write = self._time if attribute.is_time else _number
                 return range_text(condition, name, write, "<=", ">=")
             case Missing(_, negated) if attribute.labels is None:
-                return ("not " if negated else "") + self._call("_is_nan", name)
+                return ("not " if negated else "") + self._call("_is_missing", name)
             case Missing(_, negated):
                 return f"{name} is {'not None' if negated else 'None'}"
             case SameLabel(_, other, negated):

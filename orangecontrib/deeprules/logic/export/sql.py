@@ -59,7 +59,7 @@ def to_sql(rules: DecisionList, attributes: Sequence[Attribute], table: str | No
     """A CASE expression that gives the class label. `table` qualifies the columns' names."""
     _check_names(columns(*rules.formulas))
     meanings = {attribute.name: attribute for attribute in attributes}
-    prefix = "" if table is None else quoted(table, '"') + "."
+    prefix = quoted(table, '"') + "." if table else ""
     conditions = {
         node: _condition(node, meanings[node.column], prefix)
         for node in distinct_nodes(*rules.formulas)
