@@ -53,6 +53,17 @@ def test_comparisons_do_not_grow_with_the_square_of_the_columns():
     assert SameLabel("c7", "c30") in pairs and len(pairs) <= len(x)
 
 
+def test_columns_with_thousands_of_labels_are_compared():
+    billing, shipping = np.random.default_rng(0).integers(3000, size=(2, 2000))
+    shipping[::2] = billing[::2]
+    city = awkward.labels("billing", 3000)
+    data = awkward.table({city: billing, city.renamed("to"): shipping}, 1.0 * (billing == shipping))
+    candidates = candidates_of(data)
+    literals = {formula: literal for literal, formula in allowed(candidates).items()}
+    bits = candidates.bits[literals[SameLabel("billing", "to")] >> 1]
+    np.testing.assert_array_equal(candidates.training.layout.unpack(bits), data.Y)
+
+
 def test_of_thousands_of_labels_the_telling_one_is_kept():
     codes = np.random.default_rng(0).integers(3000, size=30_000)
     column = awkward.labels("a", 3000)

@@ -16,9 +16,13 @@ from sklearn.metrics import roc_auc_score
 from orangecontrib.deeprules import DeepRuleLearner
 from orangecontrib.deeprules.learners.training import to_examples
 from orangecontrib.deeprules.logic import formula as language
+from orangecontrib.deeprules.logic.evaluate import Truth
 from orangecontrib.deeprules.search.default import crew, learning
 from orangecontrib.deeprules.search.default.budget import share_out
+from orangecontrib.deeprules.search.default.kernels.arrays import Rules
+from orangecontrib.deeprules.search.default.polishing import Description, polish
 from orangecontrib.deeprules.search.default.settings import PARTS, Settings
+from orangecontrib.deeprules.search.default.training import Training
 
 
 def numeric(x, y):
@@ -134,6 +138,29 @@ def test_a_vote_is_said_as_one():
     x = np.random.default_rng(0).integers(2, size=(12, 1500))
     (formula,) = DeepRuleLearner()(categorical(x, x[:5].sum(axis=0) >= 3)).rules.formulas
     assert isinstance(formula, language.AtLeast) and (formula.k, len(formula.children)) == (3, 5)
+
+
+@pytest.mark.parametrize(("n_others", "k"), [(2, 2), (2, 3), (3, 3), (5, 4)])
+def test_a_voter_that_counts_twice_is_not_repeated_and_not_lost(n_others, k):
+    x = np.random.default_rng(0).integers(2, size=(n_others + 1, 1000))
+    examples = to_examples(categorical(x, x[0] + x.sum(axis=0) >= k))
+    training = Training(examples, Truth(examples.frame))
+    voters = [language.OneOf(f"c{index}", (f"c{index}1",)) for index in (0, *range(len(x)))]
+    _, code = training.weigh(training.all_rows, 1)
+    rules = Rules(50, 5, True, 8, 1.0, 0.0)
+    draft = Description(1, language.AtLeast(k, tuple(voters)), code, rules)
+    formula = polish(draft, training, training.all_rows, None, never_cancel).formula
+    np.testing.assert_array_equal(training.truth(formula), examples.y)
+    for node in language.distinct_nodes(formula):
+        assert len(set(language.parts(node))) == len(language.parts(node))
+
+
+def test_rows_beside_a_cut_are_not_fitted_by_chance_conditions():
+    x = np.random.default_rng(0).random((8, 10_000))
+    stripes = (x[0] * 12).astype(int)
+    columns = [ContinuousVariable(f"x{index}") for index in range(len(x))]
+    data = Table.from_numpy(Domain(columns, awkward.labels("y", 12)), x.T, stripes)
+    assert language.columns(*DeepRuleLearner()(data).rules.formulas) == ["x0"]
 
 
 def test_missing_values_can_be_the_rule():

@@ -43,6 +43,8 @@ class Family(NamedTuple):
     complement: Wording | None
     #: About how many independent chances to fit noise they have between them.
     choices: float = 1
+    #: The numeric column, if they are its cuts.
+    cuts_of: str | None = None
 
 
 class Candidates:
@@ -54,7 +56,10 @@ class Candidates:
         self.fully_cut: set[str] = set()
         self.has_thresholds = False
         self._cut_chooser = CutChooser(training.examples)
+        #: For each categorical column that varies, the rows with each label kept, and the missing.
         self._label_bins: dict[str, np.ndarray] = {}
+        #: For each numeric column, the values below and above its cuts.
+        self._gaps: dict[str, tuple[np.ndarray, np.ndarray]] = {}
 
         attributes = telling_columns(training.examples)
         families: list[Family] = []
@@ -74,6 +79,7 @@ class Candidates:
         sizes = [len(each.bits) for each in families]
         self._starts = [0, *accumulate(sizes)]
         self._wordings = [(each.condition, each.complement) for each in families]
+        self._cuts_of = [each.cuts_of for each in families]
         self.bits = aligned_words(sum(sizes), training.layout.n_words)
         for start, family in zip(self._starts, families, strict=False):
             self.bits[start : start + len(family.bits)] = family.bits
@@ -92,6 +98,22 @@ class Candidates:
         wording = self._wordings[family][literal & 1]
         assert wording is not None
         return wording.formula((literal >> 1) - self._starts[family])
+
+    @property
+    def has_coarse_cuts(self) -> bool:
+        return self.has_thresholds and len(self.fully_cut) < len(self._gaps)
+
+    def move_cut(self, column: str, threshold: float) -> None:
+        """Put a column's nearest cut at a threshold."""
+        below, above = self._gaps[column]
+        with np.errstate(over="ignore"):
+            index = int(np.abs(below - threshold).argmin())
+        below[index] = above[index] = threshold
+        for start, name in zip(self._starts, self._cuts_of, strict=False):
+            if name == column:
+                number = start + index
+                self.bits[number] = self.training.covered(self.formula(2 * number))
+                self.tiles[number // TILE, number % TILE :: TILE] = self.bits[number]
 
     def _column_families(self, attribute: Attribute, n_columns: int) -> Iterator[Family]:
         name = attribute.name
@@ -122,6 +144,7 @@ class Candidates:
         below, above, is_complete = self._cut_chooser.choose(values, limit)
         if is_complete:
             self.fully_cut.add(name)
+        self._gaps[name] = below, above
         self.has_thresholds |= len(below) > 1
         bins = self._bins(values, below if len(below) else np.array([np.inf]), len(below) + 1)
 
@@ -132,7 +155,7 @@ class Candidates:
         over = Wording(lambda index: Range(name, cut(index), None, is_time))
         # Neighbouring cuts say much the same.
         choices = max(len(below), 1) ** 0.8
-        return Family(np.bitwise_or.accumulate(bins[:-2]), at_most, over, choices), bins[-1]
+        return Family(np.bitwise_or.accumulate(bins[:-2]), at_most, over, choices, name), bins[-1]
 
     def _equalities(
         self, name: str, labels: tuple[str, ...], values: np.ndarray, limit: int
@@ -146,7 +169,7 @@ class Candidates:
         bins = self._bins(values, _NO_CUTS, len(labels) + 1)
         is_used = np.count_nonzero(bins[:-1], axis=1) > 0
         used = np.flatnonzero(is_used[:-1]).tolist()
-        if is_whole and len(used) > 1:
+        if len(used) > 1 or not is_whole:
             self._label_bins[name] = bins
 
         def equals(index: int, negated: bool = False) -> Formula:
@@ -173,4 +196,4 @@ class Candidates:
         else:
             opposite = self.training.all_rows & ~(family.bits | missing)
             yield family._replace(complement=None)
-            yield Family(opposite, family.complement, None, family.choices)
+            yield family._replace(bits=opposite, condition=family.complement, complement=None)

@@ -16,7 +16,7 @@ from .crew import Crew, Individual, Job
 from .evolution import Population
 from .genome import constant, decode
 from .kernels.breeding import IMPROVE, PRUNE
-from .polishing import Description, polish
+from .polishing import Description, better_thresholds, polish
 from .pricing import Pricing
 from .settings import Settings
 from .training import Task
@@ -27,6 +27,8 @@ _SIGNIFICANCE = 2.0
 _RISK_SHARE = 0.04
 #: A generation takes the progress bar this part of the way to the class's end.
 _STRIDE = 0.06
+#: Cuts are moved for classes that take this many bits, by conditions worth this many prices.
+_SHARPENING_BITS, _STRONG = 500, 3
 
 
 class Outcome(NamedTuple):
@@ -74,8 +76,13 @@ class Describer:
         share = 1 / (len(self.classes) - 1)
         # Without thresholds a class may well follow a rule exactly, and then no price is too low.
         try_exact = not self._candidates.has_thresholds and self._settings.uses("exact stage")
+        self._sharpen(pricing, present, target, constant(False))
         population.found(pricing.exact if try_exact else pricing.usual, founders)
         population.evolve(share)
+        if cores := self._sharpen(pricing, present, target, population.best.tree):
+            population.reprice(pricing.usual)
+            population.found(pricing.usual, cores)
+            population.evolve(share)
         if try_exact and not population.best.is_nearly_exact and population.look_elsewhere():
             population.evolve(share)
         if try_exact and not _is_exact(population.best, pricing.class_bits):
@@ -121,15 +128,40 @@ class Describer:
         target, _, task, best = outcome
         if not best.size:
             return None
-        formula = decode(best.tree, self._candidates.formula)
-        if best.tree["dual"][0]:
-            (target,) = set(self.classes) - {target}
+        draft = self._description(target, task, best.tree)
         if self._settings.uses("factoring"):
-            factored = factor(formula)
-            formula = factored if depth(factored) <= self._settings.depth_limit else formula
+            factored = factor(draft.formula)
+            if depth(factored) <= self._settings.depth_limit:
+                draft = draft._replace(formula=factored)
         settled = self._candidates.fully_cut if self._settings.uses("exact thresholds") else None
-        draft = Description(target, formula, task.code, task.rules)
         return polish(draft, self.training, present, settled, self._reporter.poll)
+
+    def _description(self, target: int, task: Task, tree: np.ndarray) -> Description:
+        if tree["dual"][0]:
+            (target,) = set(self.classes) - {target}
+        return Description(target, decode(tree, self._candidates.formula), task.code, task.rules)
+
+    def _sharpen(
+        self, pricing: Pricing, present: np.ndarray, target: int, tree: np.ndarray
+    ) -> list[np.ndarray]:
+        """Move cuts to where a formula's strong core wants them. If any moved, return the core.
+
+        Rows between a cut and the true threshold would otherwise be fitted by chance conditions.
+        """
+        is_worth = self._candidates.has_coarse_cuts and pricing.class_bits > _SHARPENING_BITS
+        if not (is_worth and self._settings.uses("moving cuts")):
+            return []
+        task = pricing.task(pricing.usual._replace(price=_STRONG * pricing.usual.price), 0)
+        core = self._crew.run(task, Job(IMPROVE, tree))
+        if not core.size or core.errors > pricing.class_bits / 2:
+            return []
+        draft = self._description(target, task, core.tree)
+        draft = draft._replace(rules=draft.rules._replace(condition_price=pricing.usual.price))
+        settled = self._candidates.fully_cut
+        moves = better_thresholds(draft, self.training, present, settled, self._reporter.poll)
+        for column, threshold in moves:
+            self._candidates.move_cut(column, threshold)
+        return [core.tree] if moves else []
 
     def _pricing(self, present: np.ndarray, target: int, max_size: int) -> Pricing:
         return Pricing(self._candidates, self._settings, present, target, max_size)

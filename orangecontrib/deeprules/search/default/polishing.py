@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...logic.formula import ALWAYS, NEVER, Formula, Range
-from ...logic.simplify import simplify
+from ...logic.formula import ALWAYS, NEVER, And, AtLeast, Formula, Operator, Or, Range, operator
+from ...logic.simplify import flatten, simplify
 from ..thresholds import gaps_of
 from .crew import Individual, Job, run
 from .genome import decode, encode
-from .kernels.arrays import CARE, REMOVED, TILE, VALUE, Code, Rows, Rules, new_workspace
+from .kernels.arrays import CARE, TILE, Code, Rows, Rules, new_workspace
 from .kernels.breeding import EVALUATE, PRUNE
 from .kernels.tables import price_coverages
 from .places import Places
@@ -19,6 +19,8 @@ from .training import Task, Training
 
 #: The share of its price that a condition must still earn. It is about the least that any paid.
 _KEEP = 0.6
+#: The share of a condition's price that a cut must save to be moved during the search.
+_WORTH = 0.7
 
 
 class Description(NamedTuple):
@@ -48,9 +50,41 @@ def polish(
         draft.refine_thresholds(settled)
         if draft.drop_patches(settled):
             draft.refine_thresholds(settled)
-    draft.prune()
-    formula = simplify(draft.formula)
+    formula = draft.prune()
+
+    def rows_of(part: Formula) -> bytes:
+        return (training.covered(part) & present).tobytes()
+
+    while (single := _one_vote_each(formula, rows_of)) != formula:
+        formula = _Draft(description._replace(formula=single), training, present, poll).prune()
+    formula = simplify(formula)
     return None if formula in (ALWAYS, NEVER) else description._replace(formula=formula)
+
+
+def _one_vote_each(formula: Formula, rows_of: Callable[[Formula], bytes]) -> Formula:
+    """The formula with a repeated voter of each `at least k` said once, in front of it."""
+    if not isinstance(formula, Operator):
+        return formula
+    k, children = formula.k, [_one_vote_each(child, rows_of) for child in formula.children]
+    voters = list(map(rows_of, children)) if isinstance(formula, AtLeast) else []
+    for voter, rows in zip(children, voters, strict=False):
+        if (votes := voters.count(rows)) > 1:
+            rest = [child for child, own in zip(children, voters, strict=True) if own != rows]
+            return flatten(Or((And((voter, operator(k - votes, rest))), operator(k, rest))))
+    return operator(k, children)
+
+
+def better_thresholds(
+    description: Description,
+    training: Training,
+    present: np.ndarray,
+    settled: Collection[str],
+    poll: Callable[[], None],
+) -> list[tuple[str, float]]:
+    """The columns and thresholds that save much when they are moved to their best places."""
+    moves = _Draft(description, training, present, poll).refine_thresholds(settled)
+    price = description.rules.condition_price
+    return [(column, threshold) for column, threshold, saved in moves if saved > _WORTH * price]
 
 
 class _Draft:
@@ -82,31 +116,23 @@ class _Draft:
     def _run(self, operation: int, tree: np.ndarray) -> Individual:
         return run(self._task, Job(operation, tree), self._work, self._poll)
 
-    @property
-    def formula(self) -> Formula:
+    def prune(self) -> Formula:
+        """Remove what does not pay, and return the rest."""
+        self._state = self._run(PRUNE, self._state.tree)
         return decode(self._state.tree, lambda literal: self._leaves[literal >> 1])
 
-    def prune(self) -> None:
-        """Remove what does not pay, and what is true on the same rows as a sibling."""
-        self._state = self._run(PRUNE, self._state.tree)
-        while repeat := self._repeated_sibling():
-            self._state.tree["parent"][repeat] = REMOVED
-            self._state = self._run(PRUNE, self._state.tree)
+    def refine_thresholds(self, settled: Collection[str]) -> list[tuple[str, float, float]]:
+        """Move each threshold, outside the `settled` columns, to its best place.
 
-    def _repeated_sibling(self) -> int | None:
-        seen = set()
-        for index, parent in enumerate(self._state.tree["parent"].tolist()[1:], 1):
-            key = parent, self._work.sets[index, VALUE].tobytes()
-            if key in seen:
-                return index
-            seen.add(key)
-        return None
-
-    def refine_thresholds(self, settled: Collection[str]) -> None:
-        """Move each threshold, outside the `settled` columns, to its best place."""
+        Return for each its column, its new value and the bits that it saved.
+        """
+        moves = []
         for number, leaf in self._movable(settled):
             if places := self._places(number, leaf):
-                self._put(number, _moved(leaf, places.central(leaf.is_time)))
+                threshold, errors = places.central(leaf.is_time), self._state.errors
+                self._put(number, _moved(leaf, threshold))
+                moves.append((leaf.column, threshold, errors - self._state.errors))
+        return moves
 
     def drop_patches(self, settled: Collection[str]) -> bool:
         """Remove conditions that only made up for a coarse cut, and say whether there were any."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import combinations
 
 import numpy as np
 import scipy.sparse as sp
@@ -13,8 +14,8 @@ from .training import Training
 MAX_SPARSE_COLUMNS = 1500
 #: A column is compared with this many of the like columns that follow it.
 PAIR_REACH = 64
-#: Up to this many pairs are all kept, whatever they say alone.
-_FREE_PAIRS = 48
+#: All pairs of this many like columns are kept. Of more, this many pairs, or one per column.
+_FREE_COLUMNS, _MANY_PAIRS = 10, 48
 #: How much more a pair must say than either of its columns, as a squared z-score.
 _PAIR_SURPRISE = 10
 #: The most frequent labels of a column that are looked at.
@@ -72,34 +73,63 @@ def column_pairs(
 ) -> Iterator[tuple[str, str, np.ndarray, int]]:
     """Pairs of columns with the same labels, the rows on which they agree, and about how many
     pairs they were chosen from."""
-    groups: dict[frozenset[str], dict[str, np.ndarray]] = defaultdict(dict)
-    for name, bins in label_bins.items():
-        labels = training.examples.frame.attribute(name).labels or ()
-        groups[frozenset(labels)][name] = bins[sorted(range(len(labels)), key=labels.__getitem__)]
-    n_tried = sum(len(group) * min(len(group) // 2, PAIR_REACH) for group in groups.values())
-    for group in groups.values():
-        if len(group) > 1:
-            names, bins = list(group), np.stack(list(group.values()))
-            for left, right in _telling_pairs(training, bins, poll):
-                equal = np.bitwise_or.reduce(bins[left] & bins[right])
+    groups: dict[frozenset[str], list[str]] = defaultdict(list)
+    for name in label_bins:
+        groups[frozenset(training.examples.frame.attribute(name).labels or ())].append(name)
+    n_tried = sum(len(names) * min(len(names) // 2, PAIR_REACH) for names in groups.values())
+    for labels, names in groups.items():
+        if len(names) > 1:
+            codes = _shared_codes(training, names, labels, poll)
+            bins = [label_bins[name] for name in names]
+            known = training.all_rows & ~np.array([each[-1] for each in bins])
+            if len(names) <= _FREE_COLUMNS:
+                pairs = list(combinations(range(len(names)), 2))
+            else:
+                pairs = _telling_pairs(training, codes, known, bins, poll)
+            for left, right in pairs:
+                equal = _agreement(codes, known, left, right)
                 yield names[left], names[right], equal, n_tried
 
 
+def _shared_codes(
+    training: Training, names: list[str], labels: frozenset[str], poll: Callable[[], None]
+) -> np.ndarray:
+    """[digit, column, word]: the binary digits of each cell's label, numbered alike in all."""
+    frame, numbers = training.examples.frame, {label: i for i, label in enumerate(sorted(labels))}
+    codes = np.empty(
+        ((len(labels) - 1).bit_length(), len(names), training.layout.n_words), np.int64
+    )
+    for column, name in enumerate(names):
+        poll()
+        own = np.array([numbers[label] for label in frame.attribute(name).labels or ()])
+        cells = own.take(np.fmax(frame.column(name), 0).astype(np.intp), mode="clip")
+        for digit, bits in enumerate(codes):
+            bits[column] = training.layout.pack(cells & (1 << digit))
+    return codes
+
+
+def _agreement(
+    codes: np.ndarray, known: np.ndarray, left: int | slice, right: int | slice
+) -> np.ndarray:
+    return known[left] & known[right] & ~np.bitwise_or.reduce(codes[:, left] ^ codes[:, right])
+
+
 def _telling_pairs(
-    training: Training, bins: np.ndarray, poll: Callable[[], None]
+    training: Training,
+    codes: np.ndarray,
+    known: np.ndarray,
+    bins: list[np.ndarray],
+    poll: Callable[[], None],
 ) -> list[tuple[int, int]]:
-    """Of many pairs among [column, label, word], those that say more than either column does."""
-    n_columns = len(bins)
-    if n_columns * (n_columns - 1) // 2 <= _FREE_PAIRS:
-        return [(left, right) for left in range(n_columns) for right in range(left + 1, n_columns)]
-    totals = training.examples.class_weights()
-    alone = _surprise(training.class_counts(bins), totals).max(axis=1)
+    """Of many pairs of columns, those that say more than any label of either does."""
+    totals, n_columns = training.examples.class_weights(), len(bins)
+    alone = np.array([_surprise(training.class_counts(each), totals).max(axis=0) for each in bins])
     found = []
     for distance in range(1, min(n_columns, PAIR_REACH + 1)):
         poll()
-        equal = np.bitwise_or.reduce(bins[:-distance] & bins[distance:], axis=1)
+        equal = _agreement(codes, known, slice(-distance), slice(distance, None))
         together = _surprise(training.class_counts(equal), totals)
         gain = (together - np.maximum(alone[:-distance], alone[distance:])).max(axis=1)
         lefts = np.flatnonzero(gain > _PAIR_SURPRISE).tolist()
         found += [(-gain[left], left, left + distance) for left in lefts]
-    return sorted((left, right) for _, left, right in sorted(found)[: max(_FREE_PAIRS, n_columns)])
+    return sorted((left, right) for _, left, right in sorted(found)[: max(_MANY_PAIRS, n_columns)])

@@ -13,6 +13,7 @@ PARTS = (
     "mutation",
     "grown terms",
     "exact stage",
+    "moving cuts",
     "exact thresholds",
     "price by direction",
     "price by noise",
