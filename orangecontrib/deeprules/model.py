@@ -13,7 +13,7 @@ from Orange.data import Domain, Instance, Table, Variable
 from Orange.data.table import DomainTransformationError
 
 from . import features, storage
-from .encoding import attribute
+from .encoding import attribute, utc_offset
 from .logic import text
 from .logic.evaluate import Truth
 from .logic.explain import Explanation, explain
@@ -135,12 +135,18 @@ class DeepRuleClassifier(Model):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """A line for each derived column that the text cannot restate in the original ones."""
-        return tuple(
+        """A line for each column whose values the text gives otherwise than the user's table."""
+        derived = (
             f"{text.name_text(variable.name)} is a derived column: its values are those after "
             "preprocessing."
             for variable in self._untranslated
         )
+        zoned = (
+            f"{text.name_text(variable.name)} is given in UTC, not in the table's time zone."
+            for variable in self._sources.origins(self._reader.variables)
+            if utc_offset(variable)
+        )
+        return (*derived, *zoned)
 
     def to_text(self, width: float = text.WIDTH) -> str:
         check_type("width", width, Real, "a number")

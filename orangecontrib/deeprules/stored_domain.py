@@ -1,12 +1,14 @@
 """A model's columns as JSON keeps them."""
 
 import math
+from datetime import timedelta, timezone
 from typing import Any
 
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, TimeVariable, Variable
 
 from .derived import STEPS, lineage, source_of
+from .encoding import utc_offset
 from .logic.export.fields import damaged, field, position, read_number, texts, write_number
 
 MAX_STEPS = 30
@@ -36,6 +38,8 @@ def _record(variable: Variable, positions: dict[int, int]) -> dict[str, Any]:
         record.update(type="categorical", labels=list(variable.values))
     elif variable.is_time:
         record.update(type="time", date=bool(variable.have_date), time=bool(variable.have_time))
+        if offset := utc_offset(variable):
+            record["zone"] = offset
     if (source := source_of(variable)) is not None:
         name, keys = STEPS[type(variable.compute_value)]
         record.update({"from": positions[id(source)], "by": name})
@@ -78,11 +82,19 @@ def _variable(record: Any, earlier: list[Variable]) -> Variable:
     elif kind == "time":
         date, time = (int(field(record, key, bool)) for key in ("date", "time"))
         variable = TimeVariable(name, compute_value=step, have_date=date, have_time=time)
+        if "zone" in record:
+            variable.timezone = _zone(field(record, "zone", int))
     else:
         raise damaged(f"the column {name[:80]!r} has an unknown type")
     if step is not None and not _is_sound(variable):
         raise damaged(f"the column {name[:80]!r} cannot be computed from its source")
     return variable
+
+
+def _zone(seconds: int) -> timezone:
+    if abs(seconds) >= timedelta(days=1).total_seconds():
+        raise damaged("'zone' must be under a day")
+    return timezone(timedelta(seconds=seconds))
 
 
 def _step(record: dict, earlier: list[Variable]) -> Any:

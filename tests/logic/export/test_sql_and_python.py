@@ -1,8 +1,10 @@
 import math
 import random
 import sqlite3
+from bisect import bisect_left
 from datetime import date, datetime, timedelta, timezone
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -61,9 +63,16 @@ def test_the_deepest_sql_runs_and_deeper_is_refused(join, domain, innermost):
     def deep(levels):
         return model_of(nested(levels, join, innermost), domain=domain)
 
-    with pytest.raises(ValueError, match="nested too deeply"):
-        for levels in range(10, 200):
-            expression = deep(levels).to_sql()
+    def is_refused(levels):
+        try:
+            deep(levels).to_sql()
+        except ValueError as error:
+            return "nested too deeply" in str(error)
+        return False
+
+    levels = bisect_left(range(200), True, key=is_refused)
+    assert 10 < levels < 200
+    expression = deep(levels - 1).to_sql()
     for engine in ENGINES:
         assert run_sql(engine, expression, NUMBERS) == labels_of(deep(levels - 1).rules, NUMBERS)
     assert run_python(deep(200).to_python(), NUMBERS) == labels_of(deep(200).rules, NUMBERS)
@@ -195,6 +204,35 @@ def test_python_takes_dates_as_text_seconds_and_objects(model):
         rows = [{"x": form(time)} for time in TIMES]
         assert run_python(model.to_python(), rows) == expected(model, TIMES)
     assert run_python(model.to_python(), [{"x": date(2020, 1, 5)}]) == expected(model, [MIDNIGHT])
+
+
+@pytest.mark.parametrize("model", list(dated_models()))
+def test_sql_takes_times_with_an_offset(model):
+    times = [*TIMES, *(NOON + timedelta(hours=hours) for hours in range(-80, 80, 7))]
+    labels = expected(model, times)
+    for minutes in -720, -210, -30, 60, 345, 840:
+        zone = timezone(timedelta(minutes=minutes))
+        zoned = [time.replace(tzinfo=timezone.utc).astimezone(zone) for time in times]
+        texts = [text for time in zoned for text in written_with_offset(time)]
+        for engine in ENGINES:
+            found = run_sql(engine, model.to_sql(), [{"x": text} for text in texts])
+            assert found == np.repeat(labels, len(texts) // len(times)).tolist()
+
+
+def written_with_offset(time):
+    yield time.isoformat()
+    yield str(time).removesuffix(":00")
+    yield time.strftime("%Y-%m-%d %H:%M:%S.%f %z")
+    yield time.isoformat(timespec="auto" if time.second or time.microsecond else "minutes")
+
+
+@pytest.mark.parametrize("model", list(dated_models()))
+def test_duckdbs_own_zone_does_not_matter(model):
+    with duckdb.connect() as database:
+        database.execute("SET TimeZone = 'America/St_Johns'")
+        query = f"SELECT {model.to_sql()} FROM (SELECT CAST(? AS TIMESTAMPTZ) AS x)"
+        found = [database.execute(query, [f"{time}Z"]).fetchone()[0] for time in TIMES]
+    assert found == expected(model, TIMES)
 
 
 def test_a_time_of_day_needs_no_date():

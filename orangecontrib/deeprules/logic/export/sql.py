@@ -27,7 +27,7 @@ MAX_CONDITIONS = 200_000
 _MAX_STACK = 76
 _MAX_HEIGHT = 900
 # The most symbols that a condition on a time takes, and any other.
-_TIME_STACK, _CONDITION_STACK = 20, 10
+_TIME_STACK, _CONDITION_STACK = 32, 10
 _LONGEST_CHAIN = 32
 _WIDTH = 72
 

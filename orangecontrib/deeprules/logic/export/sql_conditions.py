@@ -2,17 +2,13 @@
 
 import math
 import re
-from bisect import bisect_right
-from datetime import datetime, timedelta
 from fractions import Fraction
 
 from ..cells import thresholds
 from ..formula import Condition, Missing, OneOf, Range, SameLabel
 from ..frame import Attribute
-from ..text import EPOCH, bound, number_text
-
-_DAY = 86_400
-_MICROSECOND = timedelta(microseconds=1)
+from ..text import bound, number_text
+from .sql_dates import DAY, date_test, zoned_lines
 
 
 def quoted(text: str, quote: str = "'") -> str:
@@ -80,32 +76,11 @@ def _number(value: float) -> str:
 
 def _time_lines(condition: Range, name: str) -> list[str]:
     text, seconds = f"CAST({name} AS TEXT)", f"CAST({name} AS DOUBLE PRECISION)"
-    lines = [f"WHEN {text} LIKE '____-__-__%'", f"THEN {_date_test(condition, text)}"]
-    if all(-1 < side <= _DAY for side in thresholds([condition])):
+    lines = zoned_lines(condition, text)
+    lines += [f"WHEN {text} LIKE '____-__-__%'", f"THEN {date_test(condition, text)}"]
+    if all(-1 < side <= DAY for side in thresholds([condition])):
         # To Orange, a time without a date is on the first day of 1970.
         dated = f"'1970-01-01 ' || {text}"
-        lines += [f"WHEN {text} LIKE '__:__%'", f"THEN {_date_test(condition, dated)}"]
+        lines += [f"WHEN {text} LIKE '__:__%'", f"THEN {date_test(condition, dated)}"]
     lines.append(f"ELSE {_number_test(condition, seconds, _without_nan(name))}")
     return ["CASE", *(f"  {line}" for line in lines), "END"]
-
-
-def _date_test(condition: Range, text: str) -> str:
-    """Dates as ISO text, which sorts as they do, and which every engine's date types give."""
-    text = f"REPLACE(REPLACE({text}, 'T', ' '), 'Z', '')"
-    sides = ((">=", condition.low), ("<", condition.high))
-    tests = [f"{text} {sign} '{_first_after(side)}'" for sign, side in sides if side is not None]
-    return " AND ".join(tests)
-
-
-def _first_after(seconds: float) -> str:
-    """The first microsecond past a time, cut so that no way of writing it sorts before this."""
-
-    def in_seconds(count: int) -> float:
-        return (datetime.min + count * _MICROSECOND - EPOCH).total_seconds()
-
-    times = range((datetime.max - datetime.min) // _MICROSECOND + 1)
-    first = bisect_right(times, seconds, key=in_seconds)
-    if first == len(times):
-        return "9999-99"
-    text = (datetime.min + first * _MICROSECOND).isoformat(" ")
-    return text.rstrip("0") if "." in text else re.sub("( 00)?(:00)*$", "", text)

@@ -1,0 +1,51 @@
+"""From a file that Orange opens to a model, and back to the file's own values."""
+
+import csv
+import pickle
+
+import pandas as pd
+import pytest
+from exported import ENGINES, run_python, run_sql
+from Orange.data import Table
+
+from orangecontrib.deeprules import ClassicDeepRuleLearner, DeepRuleClassifier, DeepRuleLearner
+
+HOURS = range(120)
+CITIES = ["Köln", "New York", "O'Hare", None]
+
+
+def sheet(zone=""):
+    return pd.DataFrame(
+        {
+            "seen": [f"2020-01-0{1 + hour // 24} {hour % 24:02}:00:00{zone}" for hour in HOURS],
+            "city": [CITIES[hour % 4] for hour in HOURS],
+            "c#risk": ["yes" if hour >= 60 and hour % 4 == 0 else "no" for hour in HOURS],
+        }
+    )
+
+
+@pytest.mark.parametrize("learner", [DeepRuleLearner(), ClassicDeepRuleLearner()], ids=repr)
+@pytest.mark.parametrize("name", ["data.csv", "data.xlsx"])
+def test_a_file_goes_through_to_a_model(learner, name, tmp_path):
+    frame, path = sheet(), tmp_path / name
+    (frame.to_csv if path.suffix == ".csv" else frame.to_excel)(path, index=False)
+    data = Table(str(path))
+    assert learner(data).predict_labels(data).tolist() == frame["c#risk"].tolist()
+
+
+@pytest.mark.parametrize("zone", ["", "Z", "+0530", "-0800"])
+def test_exports_are_right_on_the_files_own_times(zone, tmp_path):
+    path = tmp_path / "data.csv"
+    sheet(zone).to_csv(path, index=False)
+    data = Table(str(path))
+    model = DeepRuleLearner()(data)
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = [{key: cell or None for key, cell in row.items()} for row in csv.DictReader(file)]
+    labels = model.predict_labels(data).tolist()
+    assert set(labels) == {"no", "yes"}
+    assert run_python(model.to_python(), rows) == labels
+    for engine in ENGINES:
+        assert run_sql(engine, model.to_sql(), rows) == labels
+    assert ("seen is given in UTC" in str(model)) == (zone not in ("", "Z"))
+    for twin in DeepRuleClassifier.from_json(model.to_json()), pickle.loads(pickle.dumps(model)):
+        assert str(twin) == str(model)
