@@ -17,7 +17,7 @@ CITIES = ["Köln", "New York", "O'Hare", None]
 def sheet(zone=""):
     return pd.DataFrame(
         {
-            "seen": [f"2020-01-0{1 + hour // 24} {hour % 24:02}:00:00{zone}" for hour in HOURS],
+            "T#seen": [f"2020-01-0{1 + hour // 24} {hour % 24:02}:00:00{zone}" for hour in HOURS],
             "city": [CITIES[hour % 4] for hour in HOURS],
             "c#risk": ["yes" if hour >= 60 and hour % 4 == 0 else "no" for hour in HOURS],
         }
@@ -40,7 +40,7 @@ def test_exports_are_right_on_the_files_own_times(zone, tmp_path):
     data = Table(str(path))
     model = DeepRuleLearner()(data)
     with path.open(encoding="utf-8", newline="") as file:
-        rows = [{key: cell or None for key, cell in row.items()} for row in csv.DictReader(file)]
+        rows = [{"seen": seen, "city": city or None} for seen, city, _ in csv.reader(file)][1:]
     labels = model.predict_labels(data).tolist()
     assert set(labels) == {"no", "yes"}
     assert run_python(model.to_python(), rows) == labels
