@@ -134,6 +134,15 @@ def test_a_rare_class_with_a_clean_rule_is_found(rule, size):
     np.testing.assert_array_equal(model(data), data.Y)
 
 
+def test_a_mistyped_label_gets_no_formula():
+    x = np.random.default_rng(0).random((4, 120))
+    y = 1.0 * (x[0] > 0.5)
+    y[np.abs(x - 0.5).max(axis=0).argmin()] = 2
+    columns = [ContinuousVariable(f"x{index}") for index in range(len(x))]
+    data = Table.from_numpy(Domain(columns, awkward.labels("y", 3)), x.T, y)
+    assert DeepRuleLearner()(data).n_conditions == 1
+
+
 def test_a_vote_is_said_as_one():
     x = np.random.default_rng(0).integers(2, size=(12, 1500))
     (formula,) = DeepRuleLearner()(categorical(x, x[:5].sum(axis=0) >= 3)).rules.formulas

@@ -22,6 +22,12 @@ def test_five_cards_of_a_full_deck(options, accuracy, size):
     assert np.mean(model(test) == test.Y) >= accuracy and model.n_conditions <= size
 
 
+def test_siblings_stand_in_the_tables_order():
+    (formula,) = DeepRuleLearner()(poker_preset("pairs4")[0]).rules.formulas
+    pairs = [(child.column, child.other) for child in formula.children]
+    assert len(pairs) == 6 and pairs == sorted(pairs)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_vote_covers_the_pair_that_was_never_seen(seed):
     data, held_out = poker_preset("pairs4a")

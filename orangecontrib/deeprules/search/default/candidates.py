@@ -24,7 +24,9 @@ _LABELS = (32_000, 16, 512)
 
 # Prices, relative to a plain condition's. `≠` costs just enough more to lose a tie.
 _NEGATION = 1.002
-_PAIR = 1.11
+#: What comparing two-label columns costs more: it is a parity, and parities fit anything.
+#: With more labels, agreement is less often chance.
+_PARITY = 0.6
 _NO_CUTS = np.empty(0)
 
 
@@ -184,8 +186,10 @@ class Candidates:
         return family, bins[-1]
 
     def _pair_families(self, left: str, right: str, equal: np.ndarray) -> Iterator[Family]:
-        same = Wording(lambda _: SameLabel(left, right), _PAIR)
-        different = Wording(lambda _: SameLabel(left, right, True), _PAIR * _NEGATION)
+        n_labels = len(self.training.examples.frame.attribute(left).labels or ())
+        price = 1 + _PARITY / max(n_labels - 1, 1)
+        same = Wording(lambda _: SameLabel(left, right), price)
+        different = Wording(lambda _: SameLabel(left, right, True), price * _NEGATION)
         family = Family(equal[None], same, different if self._negation else None)
         return self._split(family, self._label_bins[left][-1] | self._label_bins[right][-1])
 

@@ -12,6 +12,8 @@ from .settings import Settings
 
 #: Finds a class's formula among the rows that are present, given the conditions used so far.
 _Find = Callable[[np.ndarray, int, int], Outcome | None]
+#: `Describer.classify`, or one like it.
+_Search = Callable[..., Outcome | None]
 _Found = list[tuple[Outcome, Description]]
 
 
@@ -22,16 +24,19 @@ def cover(describer: Describer, settings: Settings) -> list[Description]:
 
     def classify(
         present: np.ndarray, target: int, size: int, founders: Sequence[np.ndarray] = ()
-    ) -> Outcome:
+    ) -> Outcome | None:
         outcome = describer.classify(present, target, size, founders)
         if tests and target == settings.target and not outcome.best.size:
             return describer.find_risk(present, target, size, founders)
+        # Any one row can be told from the rest by something.
+        if tests and target != settings.target and describer.training.n_rows(present, target) == 1:
+            return outcome if describer.is_real(outcome) else None
         return outcome
 
-    def unlimited(present: np.ndarray, target: int, _: int) -> Outcome:
+    def unlimited(present: np.ndarray, target: int, _: int) -> Outcome | None:
         return search(present, target, settings.size_limit)
 
-    search: Callable[..., Outcome] = classify
+    search: _Search = classify
     found = _in_turn(describer, order, unlimited)
     if tests and not any(describer.is_real(outcome) for outcome, _ in found):
         search = describer.find_risk
@@ -64,7 +69,7 @@ def _in_turn(describer: Describer, order: list[int], find: _Find) -> _Found:
 
 
 def _within_budget(
-    describer: Describer, found: _Found, settings: Settings, search: Callable[..., Outcome]
+    describer: Describer, found: _Found, settings: Settings, search: _Search
 ) -> _Found:
     """Give each class the conditions that save most, by its formula as pruned, and search again."""
     budget = settings.max_conditions or 0

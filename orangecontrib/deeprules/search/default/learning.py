@@ -9,6 +9,7 @@ from ...logic.formula import count_conditions
 from ...logic.frame import Attribute, Frame
 from ...logic.history import Progress, Report
 from ...logic.naming import name_concepts
+from ...logic.ordering import in_reading_order
 from ...logic.rules import DecisionList
 from ..examples import Examples
 from ..jit import COMPILING, ensure_compiled
@@ -105,7 +106,7 @@ def _decision_list(
     settings: Settings,
     poll: Callable[[], None],
 ) -> DecisionList:
-    formulas = tuple(each.formula for each in described)
+    formulas = tuple(in_reading_order(each.formula, examples.frame) for each in described)
     if settings.uses("concepts"):
         formulas = name_concepts(formulas, examples.frame.positions, settings.depth_limit, poll)
     by_class = {each.target: formula for each, formula in zip(described, formulas, strict=True)}

@@ -44,6 +44,9 @@ class Training:
         count_groups(flat_sets, self.layout.word_class, self._word_weight, flat_counts)
         return counts
 
+    def n_rows(self, present: np.ndarray, target: int) -> int:
+        return np.unpackbits(present[self.layout.word_class == target].view(np.uint8)).sum().item()
+
     def is_mixed(self, present: np.ndarray, target: int) -> bool:
         """Whether `present` holds rows of the target and of other classes."""
         is_target = self.layout.word_class == target
