@@ -31,7 +31,14 @@ setup(
         f"{PACKAGE}.tutorials": ["*.ows"],
     },
     python_requires=">=3.10",
-    install_requires=["orange3>=3.38", "numpy", "anyqt", "numba>=0.60"],
+    install_requires=[
+        "orange3>=3.38",
+        "numpy",
+        "anyqt",
+        "numba>=0.60",
+        "joblib",
+        "threadpoolctl>=3",
+    ],
     extras_require={
         "pyqt6": ["PyQt6", "PyQt6-WebEngine"],
         # Orange's canvas crashes at start on PyQt5 5.15.13.

@@ -43,6 +43,11 @@ def subroutine(function: Function) -> Function:
     return _njit(function, no_cpython_wrapper=True)
 
 
+def inlined(function: Function) -> Function:
+    """A subroutine with one caller. As a call, all that it calls would be optimised once more."""
+    return _njit(function, inline="always")
+
+
 def primitive(emit: Callable[..., Any]) -> Any:
     """A function for compiled code, from one that gives its signature and its LLVM code."""
     return intrinsic(emit)
@@ -57,6 +62,22 @@ def _emit_popcount(typing_context: Any, word: Any) -> Any:
 
 #: The number of set bits in a 64-bit word, for use in compiled code.
 popcount: Callable[[Any], int] = primitive(_emit_popcount)
+
+
+def _atomic(operation: str) -> Callable[[np.ndarray, int, int], int]:
+    def emit(typing_context: Any, array: Any, index: Any, value: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            data = context.make_array(array)(context, builder, arguments[0]).data
+            address = builder.gep(data, [arguments[1]])
+            return builder.atomic_rmw(operation, address, arguments[2], "seq_cst")
+
+        return numba.int64(array, numba.int64, numba.int64), generate
+
+    return primitive(emit)
+
+
+#: Add to or set `array[index]`, and return what it held before, as one step for all threads.
+fetch_add, exchange = _atomic("add"), _atomic("xchg")
 #: Numba compiles a subroutine again for each literal or narrower integer; this gives it one type.
 i64: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from searching import never_cancel, trainings
 
 from orangecontrib.deeprules.search.default.candidates import Candidates
-from orangecontrib.deeprules.search.default.crew import Job, run
+from orangecontrib.deeprules.search.default.crew import Crew, Job
 from orangecontrib.deeprules.search.default.genome import constant, decode
 from orangecontrib.deeprules.search.default.kernels import arrays, breeding, tables
 from orangecontrib.deeprules.search.default.kernels.arrays import GATE, HALF, LOW, Code
@@ -51,10 +51,10 @@ class Bench:
             self.candidates, options, self.layout.pack(self.present), TARGET, max_size
         )
         self.task = pricing.task(pricing.usual, 0)
-        self.work = arrays.new_workspace(200, self.layout.n_words, self.task.prices.shape[-1])
+        self.crew = Crew(50, never_cancel)
 
     def run(self, *job):
-        return run(self.task, Job(*job), self.work, never_cancel)
+        return self.crew.run(self.task, Job(*job))
 
     def lineage(self, operations):
         """Each individual is bred from the one before it."""
@@ -104,7 +104,7 @@ def test_each_row_is_marked_in_its_bin(values):
 def test_counts_by_class_and_tallies_of_all_conditions(training):
     bench, examples = Bench(training), training.examples
     tallies = np.empty(bench.task.prices.shape[-1], np.int64)
-    tables.tally_present(bench.task.rows, bench.work.occupied, tallies)
+    tables.tally_present(bench.task.rows, np.empty(bench.layout.n_words, np.int64), tallies)
     counts = training.class_counts(bench.candidates.bits)
     for index, bits in enumerate(bench.candidates.bits):
         rows = training.layout.unpack(bits)
@@ -137,7 +137,7 @@ def test_incremental_scores_equal_scores_from_scratch(training, operations):
         for index, node in enumerate(tree[1:], 1):
             flipped = bench.tally(bench.truth(tree, index))
             assert flipped == individual.covered - node["true"] + node["false"]
-            care = bench.layout.unpack(bench.work.sets[index, arrays.CARE])
+            care = bench.layout.unpack(bench.crew.sets[index, arrays.CARE])
             np.testing.assert_array_equal(care, (bench.truth(tree, index) != value) & bench.present)
             for step, change in (1, -node["just_true"]), (-1, node["just_false"]):
                 if node["literal"] == GATE:

@@ -88,7 +88,8 @@ def test_the_first_formula_describes_the_target_class(name):
 def test_the_model_does_not_depend_on_the_number_of_threads(monkeypatch):
     x = np.random.default_rng(0).random((8, 3000))
     data = numeric(x, x[:5].sum(axis=0) > 2.5)
-    monkeypatch.setattr(crew, "_SHARING_SECONDS", -1)
+    monkeypatch.setattr(crew, "_SHARING_WORK", -1)
+    monkeypatch.setattr(crew, "_MAX_THREADS", 5)
     models = set()
     for n_threads in 1, 2, 5:
         monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", n_threads)

@@ -1,21 +1,35 @@
 """Running the breeding kernel, on several cores where that pays."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
+import joblib
 import numba
 import numpy as np
 
-from ..jit import await_result
-from .kernels.arrays import MAX_VOTERS, WORK, Workspace, new_workspace
-from .kernels.breeding import IMPROVE, breed
+from ..jit import POLL_SECONDS
+from .kernels.arrays import (
+    CLOSED,
+    MAX_VOTERS,
+    NODE,
+    WAITING,
+    Brood,
+    Workspace,
+    new_brood,
+    new_workspace,
+)
+from .kernels.breeding import CROSS, IMPROVE, breed
 from .training import Task
 
-_MAX_THREADS = 8
-#: Quicker jobs than this are not worth waking a thread for.
-_SHARING_SECONDS = 6e-5
+#: The most jobs at a time.
+BATCH = 8
+#: A batch's longest job takes about a quarter of its time. joblib knows of a container's quota.
+_MAX_THREADS = min(4, joblib.cpu_count())
+#: Jobs that read fewer words than this are not worth waking a thread for.
+_SHARING_WORK = 20_000
+#: NumPy copies nodes much faster as plain bytes than field by field.
+_BYTES = np.dtype((np.void, NODE.itemsize))
 
 
 class Job(NamedTuple):
@@ -30,33 +44,20 @@ class Individual(NamedTuple):
     cost: float
     errors: float
     price: float
+    tree: np.ndarray
     #: The tally of the rows that it covers.
     covered: int
     size: int
     depth: int
     #: The words that were read to make it.
     work: int
-    tree: np.ndarray
+    #: If not, it ran out of time, and PRUNE or IMPROVE goes on with it.
+    is_finished: bool
 
     @property
     def is_nearly_exact(self) -> bool:
         """Whether its errors take fewer bits than it does itself."""
         return self.errors < self.price
-
-
-def run(task: Task, job: Job, work: Workspace, poll: Callable[[], None]) -> Individual:
-    """Do a job. Afterwards `work.sets` are those of the individual's nodes."""
-    operation, tree, donor, seed = job
-    spent, finished = 0, False
-    while not finished:
-        poll()
-        n_nodes, errors, price, covered, size, depth, finished = breed(
-            *task, work, tree, tree if donor is None else donor, operation, seed
-        )
-        tree = work.tree[:n_nodes].copy()
-        spent += work.state.item(WORK)
-        operation = min(operation, IMPROVE)
-    return Individual(errors + price, errors, price, covered, size, depth, spent, tree)
 
 
 class Crew:
@@ -69,45 +70,85 @@ class Crew:
         self._n_threads = min(numba.config.NUMBA_NUM_THREADS, _MAX_THREADS)  # type: ignore[attr-defined]
         self._pool = ThreadPoolExecutor(self._n_threads, "deeprules-search")
         self._workspaces: dict[int, Workspace] = {}
-        self._stopped = False
-        self._job_seconds = 0.0
+        self._brood = new_brood(BATCH, self._n_nodes)
+        self._task: Task | None = None
+        self._others: dict[int, Future] = {}
+        self._job_work = 0
 
     def __enter__(self) -> "Crew":
         return self
 
     def __exit__(self, *_: Any) -> None:
-        self._stopped = True
+        self._begin(None)
         self._pool.shutdown()
 
-    def run(self, task: Task, job: Job, thread: int = 0) -> Individual:
-        """Thread 0 is the caller's."""
+    @property
+    def sets(self) -> np.ndarray:
+        """The sets of rows of each node of the individual that `run` gave last."""
+        return self._workspaces[0].sets
+
+    def run(self, task: Task, job: Job) -> Individual:
+        return self.run_all(task, [job])[0]
+
+    def run_all(self, task: Task, jobs: Sequence[Job]) -> list[Individual]:
+        """Up to `BATCH` jobs."""
+        children = self._run_batch(task, jobs)
+        while late := [index for index, child in enumerate(children) if not child.is_finished]:
+            again = [Job(min(jobs[i].operation, IMPROVE), children[i].tree) for i in late]
+            for index, child in zip(late, self._run_batch(task, again), strict=True):
+                children[index] = child._replace(work=child.work + children[index].work)
+        if len(jobs) > 1:
+            self._job_work = sum(child.work for child in children) // len(jobs)
+        return children
+
+    def _run_batch(self, task: Task, jobs: Sequence[Job]) -> list[Individual]:
+        if task is not self._task:
+            self._begin(task)
+        brood, nodes = self._brood, self._brood.trees.view(_BYTES)
+        for slot, (operation, parent, donor, _) in enumerate(jobs):
+            nodes[slot, 0, : len(parent)] = parent.view(_BYTES)
+            if operation == CROSS and donor is not None:
+                nodes[slot, 1, : len(donor)] = donor.view(_BYTES)
+        brood.orders[: len(jobs)] = [(job.operation, job.seed) for job in jobs]
+
+        self._poll()
+        if self._job_work > _SHARING_WORK:
+            self._wake_others(task, min(self._n_threads, len(jobs)))
+        offered = len(jobs)
+        while not breed(*task, self._workspace(task, 0), brood, offered, True):
+            offered = 0
+            self._poll()
+            if brood.turns[WAITING] <= 0:
+                for future in wait(self._others.values(), POLL_SECONDS).done:
+                    future.result()
+
+        children = []
+        for slot, (n_nodes, *counts) in enumerate(brood.counts[: len(jobs)].tolist()):
+            errors, price = brood.bits[slot].tolist()
+            tree = np.frombuffer(nodes[slot, 0, :n_nodes].copy(), NODE)
+            children.append(Individual(errors + price, errors, price, tree, *counts))
+        return children
+
+    def _begin(self, task: Task | None) -> None:
+        """Send off the threads that still wait for more of the last task."""
+        self._brood.turns[WAITING] = CLOSED
+        self._brood = self._brood._replace(turns=np.zeros(2, np.int64))
+        self._task, self._others = task, {}
+
+    def _wake_others(self, task: Task, n_threads: int) -> None:
+        for thread in range(1, n_threads):
+            if thread not in self._others or self._others[thread].done():
+                arguments = task, self._workspace(task, thread), self._brood
+                self._others[thread] = self._pool.submit(_help_out, *arguments)
+
+    def _workspace(self, task: Task, thread: int) -> Workspace:
         if thread not in self._workspaces:
             shape = self._n_nodes, len(task.rows.present), task.prices.shape[-1]
             self._workspaces[thread] = new_workspace(*shape)
-        return run(task, job, self._workspaces[thread], self._obey_stop if thread else self._poll)
+        return self._workspaces[thread]
 
-    def run_all(self, tasks: Sequence[Task], jobs: Sequence[Job]) -> list[Individual]:
-        """Run each job on its task."""
-        results: dict[int, Individual] = {}
 
-        def take(waiting: Iterator[int], thread: int) -> int:
-            taken = 0
-            for index in waiting:
-                results[index] = self.run(tasks[index], jobs[index], thread)
-                taken += 1
-            return taken
-
-        waiting = iter(range(len(jobs)))
-        n_threads = min(self._n_threads, len(jobs)) if self._job_seconds > _SHARING_SECONDS else 1
-        others = [self._pool.submit(take, waiting, thread) for thread in range(1, n_threads)]
-        start = time.perf_counter()
-        if taken := take(waiting, 0):
-            self._job_seconds = (time.perf_counter() - start) / taken
-        for future in others:
-            if not future.cancel():
-                await_result(future, self._poll)
-        return [results[index] for index in range(len(jobs))]
-
-    def _obey_stop(self) -> None:
-        if self._stopped:
-            raise CancelledError
+def _help_out(task: Task, work: Workspace, brood: Brood) -> None:
+    breed(*task, work, brood, 0, False)
+    while brood.turns[WAITING] > 0:
+        breed(*task, work, brood, 0, False)

@@ -63,9 +63,8 @@ class Describer:
         """The description length that each of `classes` reaches without evolution."""
         limit = self._settings.size_limit
         pricings = (self._pricing(self.training.all_rows, c, limit) for c in self.classes)
-        tasks = [pricing.task(pricing.usual, 0) for pricing in pricings]
-        jobs = [Job(IMPROVE, constant(False))] * len(tasks)
-        return [individual.cost for individual in self._crew.run_all(tasks, jobs)]
+        job = Job(IMPROVE, constant(False))
+        return [self._crew.run(each.task(each.usual, 0), job).cost for each in pricings]
 
     def classify(
         self, present: np.ndarray, target: int, max_size: int, founders: Iterable[np.ndarray] = ()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from .crew import Crew, Individual, Job
+from .crew import BATCH, Crew, Individual, Job
 from .genome import constant
 from .kernels.arrays import FORBIDDEN, GATE
 from .kernels.breeding import CROSS, DROP, IMPROVE, SPROUT, VOTE
@@ -12,10 +12,11 @@ from .pricing import Pricing, Tariff
 from .settings import Settings
 
 _SIZE = 4
-_CHILDREN = 8
+_CHILDREN = BATCH
 #: Not a kernel's operation: the child is grown from a constant, and so is unlike the members.
 _IMMIGRATE = -1
 _MAX_GENERATIONS = 200
+_OPS = (3, 3, 2, 2, 1)
 #: Children without progress that end an evolution, and that many per condition if that is more.
 _PATIENCE, _PATIENCE_PER_CONDITION = 24, 0.6
 #: A nearly exact formula is worth more patience: up to this many words read without progress.
@@ -40,12 +41,13 @@ class Population:
         self._starts = constant(False), constant(True, two_sided)
         self._members: list[Individual] = []
         mutates = settings.uses("mutation")
+        # The quickest come first. Threads take jobs from the end, and so finish together.
         shares = {
-            CROSS: 3 * settings.uses("crossover"),
-            DROP: 3 * mutates,
-            SPROUT: 2 * mutates,
-            VOTE: 2 * (mutates and settings.at_least),
-            _IMMIGRATE: 1 * mutates,
+            SPROUT: _OPS[2] * mutates,
+            CROSS: _OPS[0] * settings.uses("crossover"),
+            VOTE: _OPS[3] * (mutates and settings.at_least),
+            DROP: _OPS[1] * mutates,
+            _IMMIGRATE: _OPS[4] * mutates,
         }
         self._operations = [operation for operation, share in shares.items() for _ in range(share)]
 
@@ -74,7 +76,7 @@ class Population:
         for _ in range(2):
             literals = np.concatenate([rival.tree["literal"] for rival in rivals])
             task.prices[..., literals[literals != GATE] >> 1] = FORBIDDEN
-            rivals += self._crew.run_all([task] * 2, [Job(IMPROVE, tree) for tree in self._starts])
+            rivals += self._crew.run_all(task, [Job(IMPROVE, tree) for tree in self._starts])
         self._admit([Job(IMPROVE, rival.tree) for rival in rivals[1:]])
         return self.best.cost < cost - self.task.rules.condition_price
 
@@ -100,7 +102,7 @@ class Population:
     def _breed(self) -> int:
         """Make one generation, and return the work that it took."""
         jobs, members = [], self._members
-        for first, second, partner, choice in self._rng.random((_CHILDREN, 4)).tolist():
+        for choice, first, second, partner in sorted(self._rng.random((_CHILDREN, 4)).tolist()):
             parent = int(min(first, second) * len(members))  # A tournament of two.
             donor = (parent + 1 + int(partner * (len(members) - 1))) % len(members)
             operation = self._operations[int(choice * len(self._operations))]
@@ -115,7 +117,7 @@ class Population:
         return self._rng.bit_generator.random_raw() >> 1
 
     def _admit(self, jobs: list[Job]) -> int:
-        children = self._crew.run_all([self.task] * len(jobs), jobs)
+        children = self._crew.run_all(self.task, jobs)
         # Children go first, so that the population drifts along plateaus.
         ranked = sorted(children + self._members, key=lambda one: (round(one.cost, 3), one.depth))
         different: dict[int, Individual] = {}

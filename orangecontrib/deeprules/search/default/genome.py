@@ -11,6 +11,7 @@ from .kernels.arrays import GATE, NODE
 def _tree(nodes: list[tuple[int, int, int]]) -> np.ndarray:
     tree = np.zeros(len(nodes), NODE)
     tree["parent"], tree["literal"], tree["k"] = zip(*nodes, strict=True)
+    tree["end"][0] = len(nodes)
     tree["seen_gain"] = np.inf
     return tree
 

@@ -1,8 +1,10 @@
 """Probabilities: each branch's, and for each class a logistic model over its formula's nodes."""
 
 from collections.abc import Callable
+from threading import Lock
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from ...logic.evaluate import Truth
 from ...logic.formula import ALWAYS, Formula, concepts, distinct_nodes
@@ -13,6 +15,10 @@ from ..examples import Examples
 _ROWS_PER_KIND = 1500
 # Penalties on squared weights. The whole formula has earned more trust than its parts.
 _RIDGE, _FORMULA_RIDGE, _INTERCEPT_RIDGE = 1.0, 0.05, 0.001
+
+# BLAS's threads gain nothing on such small systems, and then spin on the cores that the next search
+# needs. Their number is the whole process's, so only one fit at a time may change it.
+_blas, _blas_lock = ThreadpoolController().select(user_api="blas"), Lock()
 
 
 def majority_branches(
@@ -78,8 +84,9 @@ def _fit_grade(
     nodes = [node for node in distinct_nodes(formula) if node not in bodies]
     features = np.array([*(truth(node)[rows] for node in nodes), np.ones(len(rows), bool)])
     ridge = [_FORMULA_RIDGE if node == formula else _RIDGE for node in nodes]
-    solution = _logistic(features, own[rows], weights, np.array([*ridge, _INTERCEPT_RIDGE]))
-    # Rounding hides the last bits, in which linear algebra libraries and thread counts differ.
+    with _blas_lock, _blas.limit(limits=1):
+        solution = _logistic(features, own[rows], weights, np.array([*ridge, _INTERCEPT_RIDGE]))
+    # Rounding hides the last bits, in which linear algebra libraries differ.
     *terms, intercept = solution.round(3).tolist()
     return Grade(target, intercept, tuple(zip(nodes, terms, strict=True)))
 

@@ -9,9 +9,9 @@ import numpy as np
 from ...logic.formula import ALWAYS, NEVER, And, AtLeast, Formula, Operator, Or, Range, operator
 from ...logic.simplify import flatten, simplify
 from ..thresholds import gaps_of
-from .crew import Individual, Job, run
+from .crew import Crew, Individual, Job
 from .genome import decode, encode
-from .kernels.arrays import CARE, TILE, Code, Rows, Rules, new_workspace
+from .kernels.arrays import CARE, TILE, Code, Rows, Rules
 from .kernels.breeding import EVALUATE, PRUNE
 from .kernels.tables import price_coverages
 from .places import Places
@@ -110,11 +110,11 @@ class _Draft:
         # Nothing is grown here, so nothing reads tiles.
         rows = Rows(bits, np.empty((0, TILE), np.int64), present, weight)
         self._task = Task(rows, code, rules, np.full((2, 2, len(bits)), price, np.float32))
-        self._work = new_workspace(len(tree), len(present), len(bits))
+        self._crew = Crew(len(bits), poll)
         self._state = self._run(EVALUATE, tree)
 
     def _run(self, operation: int, tree: np.ndarray) -> Individual:
-        return run(self._task, Job(operation, tree), self._work, self._poll)
+        return self._crew.run(self._task, Job(operation, tree))
 
     def prune(self) -> Formula:
         """Remove what does not pay, and return the rest."""
@@ -167,7 +167,7 @@ class _Draft:
         index = (tree["literal"] == 2 * number).argmax()
         if index == 0:  # It has been pruned.
             return None
-        rows = layout.unpack(self._work.sets[index, CARE]).nonzero()[0]
+        rows = layout.unpack(self._crew.sets[index, CARE]).nonzero()[0]
         order, values, gaps = gaps_of(self._training.truth.column(leaf.column)[rows])
         if not len(gaps):
             return None

@@ -99,6 +99,28 @@ class Rules(NamedTuple):
     gate_price: float
 
 
+class Brood(NamedTuple):
+    """The jobs of one task that threads share, a batch at a time."""
+
+    trees: np.ndarray  #: [job, 2, node], a parent, which its child replaces, and a donor.
+    orders: np.ndarray  #: [job, 2], an operation and a seed.
+    turns: np.ndarray  #: [WAITING, UNFINISHED], numbers of jobs.
+    #: [job, 6], the child's nodes, tally, size and depth, the work, and whether it is finished.
+    counts: np.ndarray
+    bits: np.ndarray  #: [job, 2], the child's errors and price.
+
+
+WAITING, UNFINISHED = range(2)
+#: `WAITING`, when no batch will follow.
+CLOSED = -(1 << 40)
+
+
+def new_brood(n_jobs: int, n_nodes: int) -> Brood:
+    orders, counts = np.empty((n_jobs, 2), np.int64), np.empty((n_jobs, 6), np.int64)
+    trees, bits = np.empty((n_jobs, 2, n_nodes), NODE), np.empty((n_jobs, 2))
+    return Brood(trees, orders, np.zeros(2, np.int64), counts, bits)
+
+
 class Workspace(NamedTuple):
     """One thread's memory."""
 
@@ -132,6 +154,6 @@ def new_workspace(n_nodes: int, n_words: int, n_conditions: int) -> Workspace:
         np.empty((2, n_conditions), np.float32),
         np.empty((3, n_conditions), np.float32),
         np.empty(n_nodes * N_SITES, np.int64),
-        np.empty((2, MAX_VOTERS), np.int64),
-        np.zeros(2, np.int64),
+        aligned_words(2, MAX_VOTERS),
+        aligned_words(LANES),  # A whole cache line, which no other thread writes to.
     )

@@ -1,9 +1,21 @@
-"""Making one child: vary a parent, then improve it until no step pays."""
+"""Making children: vary a parent, then improve it until no step pays."""
 
 import numpy as np
 
-from ...jit import i64, kernel, subroutine
-from .arrays import RANDOM, VALUE, WORK, Code, Rows, Rules, Workspace
+from ...jit import exchange, fetch_add, i64, inlined, kernel, subroutine
+from .arrays import (
+    CLOSED,
+    RANDOM,
+    UNFINISHED,
+    VALUE,
+    WAITING,
+    WORK,
+    Brood,
+    Code,
+    Rows,
+    Rules,
+    Workspace,
+)
 from .climbing import extend, prune
 from .counting import intersect
 from .fitness import error_bits
@@ -19,6 +31,8 @@ _LOADING, _VARYING, _SETTLING, _CLIMBING = range(4)
 
 # Words to read, some tens of milliseconds' worth, before Python gets a chance to cancel.
 _WORK_PER_CALL = 1 << 28
+# How often an idle thread looks for work before it sleeps: for some tenths of a millisecond.
+_PATIENCE = 60_000
 
 
 @subroutine
@@ -30,13 +44,12 @@ def _copy_prices(source: np.ndarray, target: np.ndarray) -> None:
 
 @subroutine
 def _copy_tree(source: np.ndarray, target: np.ndarray) -> None:
-    for index in range(len(source)):
+    for index in range(source[0].end):
         target[index] = source[index]
-    target[0].end = len(source)
 
 
-@kernel
-def breed(
+@inlined
+def _make_child(
     rows: Rows,
     code: Code,
     rules: Rules,
@@ -46,18 +59,14 @@ def breed(
     donor: np.ndarray,
     operation: int,
     seed: int,
-) -> tuple[int, float, float, int, int, int, bool]:
-    """Leave a child in `work.tree`.
-
-    Return its number of nodes, error bits, price, tally, size and depth, and whether it is
-    finished. If not, PRUNE or IMPROVE goes on with it.
-    """
+) -> bool:
+    """Leave a child in `work.tree`, and say whether it is finished or ran out of time."""
     tree, state = work.tree, work.state
     state[RANDOM], state[WORK] = seed, 0
     _copy_prices(prices[parent[0].dual], work.price)
     _copy_tree(parent, tree)
     stage, top = _VARYING if operation > CROSS else _CLIMBING, 0
-    if operation == CROSS and len(donor) > 1:
+    if operation == CROSS and donor[0].end > 1:
         stage, top = _LOADING, pick_subtree(donor, state)
         tree[0].end, tree[0].k = 1, 1
         graft(tree, i64(0), donor, top)
@@ -91,6 +100,46 @@ def breed(
                 tree[index].protected = 0
             _copy_prices(prices[parent[0].dual], work.price)
             stage = _CLIMBING
-    root = tree[0]
-    errors = error_bits(code, root.true)
-    return root.end, errors, root.price, root.true, root.size, root.height, finished
+    return finished
+
+
+@kernel
+def breed(
+    rows: Rows,
+    code: Code,
+    rules: Rules,
+    prices: np.ndarray,
+    work: Workspace,
+    brood: Brood,
+    offered: int,
+    is_leader: bool,
+) -> bool:
+    """Offer a new batch of so many jobs, take jobs for a while, and say whether all are done.
+
+    Most jobs take less time than waking a thread does, so for a moment the leader stays awake for
+    the batch's end, and the others for the next batch.
+    """
+    turns, spent, idle = brood.turns, 0, 0
+    if offered:
+        exchange(turns, UNFINISHED, offered)
+        exchange(turns, WAITING, offered)
+    while spent <= _WORK_PER_CALL and idle < _PATIENCE:
+        waiting = fetch_add(turns, WAITING, 0)
+        job = fetch_add(turns, WAITING, -1) - 1 if waiting > 0 else -1
+        if job < 0:
+            if waiting < CLOSED // 2 or (is_leader and not fetch_add(turns, UNFINISHED, 0)):
+                break
+            idle += 1
+            continue
+        parent, donor = brood.trees[job, 0], brood.trees[job, 1]
+        operation, seed = brood.orders[job, 0], brood.orders[job, 1]
+        finished = _make_child(rows, code, rules, prices, work, parent, donor, operation, seed)
+        _copy_tree(work.tree, parent)
+        root, counts = parent[0], brood.counts[job]
+        counts[0], counts[1], counts[2], counts[3] = root.end, root.true, root.size, root.height
+        counts[4], counts[5] = work.state[WORK], finished
+        brood.bits[job, 0], brood.bits[job, 1] = error_bits(code, root.true), root.price
+        spent += work.state[WORK]
+        idle = 0
+        fetch_add(turns, UNFINISHED, -1)
+    return fetch_add(turns, UNFINISHED, 0) == 0

@@ -33,7 +33,7 @@ def uniform(state: np.ndarray) -> float:
 @subroutine
 def pick_subtree(donor: np.ndarray, state: np.ndarray) -> int:
     """A random gate. Single conditions are not worth crossing, as every step tries them all."""
-    top = 1 + int(uniform(state) * (len(donor) - 1))
+    top = 1 + int(uniform(state) * (donor[0].end - 1))
     above = i64(donor[top].parent)
     return above if donor[top].size == 1 and above != 0 else top
 
