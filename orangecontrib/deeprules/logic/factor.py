@@ -94,7 +94,14 @@ def _best_block(terms: list[Term], sizes: list[int]) -> tuple[list[int], list[Te
         head_size = sum(sizes[head] for head in heads)
         return (len(rests) - 1) * head_size + (len(heads) - 1) * sum(rests.values())
 
+    # A common product goes first. It wins ties, as it leaves more terms whole for later blocks.
     best, best_saving = None, 0
+    for rest, heads in heads_of.items():
+        if (
+            len(rest) > 1
+            and (saved := saving(heads, {rest: rests_of[heads[0]][rest]})) > best_saving
+        ):
+            best, best_saving = (heads, [rest]), saved
     for first, rests in rests_of.items():
         heads = [first]
         while len(rests) > 1:
