@@ -149,6 +149,12 @@ def test_a_product_of_sums_is_found_as_a_whole(outer, inner, sizes, chance):
 
 
 @DUALS
+def test_common_products_are_taken_out(outer, inner):
+    triples = outer(tuple(inner(each) for each in combinations((A, B, C, D), 3)))
+    assert count_conditions(factor(triples)) == 8
+
+
+@DUALS
 def test_a_half_factored_product_is_completed(outer, inner):
     half = outer((inner((A, outer((C, D)))), inner((B, C)), inner((D, B))))
     assert shape(factor(half)) == shape(inner((outer((A, B)), outer((C, D)))))

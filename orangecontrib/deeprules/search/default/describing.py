@@ -27,6 +27,8 @@ _SIGNIFICANCE = 2.0
 _RISK_SHARE = 0.04
 #: A generation takes the progress bar this part of the way to the class's end.
 _STRIDE = 0.06
+#: The exact stage's formula stands if its errors take under this share of its price.
+_FEW_ERRORS = 0.3
 #: Cuts are moved for classes that take this many bits, by conditions worth this many prices.
 _SHARPENING_BITS, _STRONG = 500, 3
 
@@ -186,6 +188,6 @@ class Describer:
 
 
 def _is_exact(best: Individual, class_bits: float) -> bool:
-    """Whether a formula is short, and wrong on no row or, of many, on one."""
+    """Whether a formula is short, and wrong on few rows for its size or on one of many."""
     allowance = 1.5 * math.log2(class_bits) if class_bits > 500 else 1e-6
-    return best.errors < allowance and best.price < class_bits / 2
+    return best.errors < max(allowance, _FEW_ERRORS * best.price) and best.price < class_bits / 2

@@ -16,11 +16,12 @@ _CHILDREN = BATCH
 #: Not a kernel's operation: the child is grown from a constant, and so is unlike the members.
 _IMMIGRATE = -1
 _MAX_GENERATIONS = 200
-_OPS = (3, 3, 2, 2, 1)
+#: A rival that saves this share of what the best does may have found another part of the class.
+_CLOSE = 0.7
 #: Children without progress that end an evolution, and that many per condition if that is more.
 _PATIENCE, _PATIENCE_PER_CONDITION = 24, 0.6
-#: A nearly exact formula is worth more patience: up to this many words read without progress.
-_EXTRA_WORK = 5e7
+#: A nearly exact formula is worth more: up to this many words read, and children per size squared.
+_EXTRA_WORK, _EXTRA_CHILDREN = 5e7, 3
 
 
 class Population:
@@ -43,11 +44,11 @@ class Population:
         mutates = settings.uses("mutation")
         # The quickest come first. Threads take jobs from the end, and so finish together.
         shares = {
-            SPROUT: _OPS[2] * mutates,
-            CROSS: _OPS[0] * settings.uses("crossover"),
-            VOTE: _OPS[3] * (mutates and settings.at_least),
-            DROP: _OPS[1] * mutates,
-            _IMMIGRATE: _OPS[4] * mutates,
+            SPROUT: 2 * mutates,
+            CROSS: 3 * settings.uses("crossover"),
+            VOTE: 2 * (mutates and settings.at_least),
+            DROP: 3 * mutates,
+            _IMMIGRATE: 1 * mutates,
         }
         self._operations = [operation for operation, share in shares.items() for _ in range(share)]
 
@@ -70,7 +71,7 @@ class Population:
         self._admit([Job(IMPROVE, member.tree) for member in members])
 
     def look_elsewhere(self) -> bool:
-        """Admit formulas grown without the best one's conditions. Say whether one is better."""
+        """Admit formulas grown without the best one's conditions. Say whether one is a match."""
         cost, rivals = self.best.cost, [self.best]
         task = self.task._replace(prices=self.task.prices.copy())
         for _ in range(2):
@@ -78,7 +79,9 @@ class Population:
             task.prices[..., literals[literals != GATE] >> 1] = FORBIDDEN
             rivals += self._crew.run_all(task, [Job(IMPROVE, tree) for tree in self._starts])
         self._admit([Job(IMPROVE, rival.tree) for rival in rivals[1:]])
-        return self.best.cost < cost - self.task.rules.condition_price
+        saved = self._pricing.class_bits - min(rival.cost for rival in rivals[1:])
+        is_close = saved > _CLOSE * (self._pricing.class_bits - cost)
+        return is_close or self.best.cost < cost - self.task.rules.condition_price
 
     def evolve(self, share: float) -> None:
         """Breed until progress stalls. The class may use this `share` of a fit's spare work."""
@@ -96,7 +99,8 @@ class Population:
                 stale, stale_work, mark = 0, 0, best.cost
             elif stale >= max(_PATIENCE, _PATIENCE_PER_CONDITION * best.size) * stamina:
                 has_time = stale_work < _EXTRA_WORK * share * stamina
-                if not (best.is_nearly_exact and has_time and stale <= best.size**2 * stamina):
+                has_hope = stale <= _EXTRA_CHILDREN * best.size**2 * stamina
+                if not (best.is_nearly_exact and has_time and has_hope):
                     break
 
     def _breed(self) -> int:

@@ -25,9 +25,9 @@ _CLASSES_TO_HALVE, _LEAST_CLASS_FACTOR = 20, 0.45
 #: What each bit of error that remains adds to the price: noisy tables get short formulas.
 _NOISE_PRICE = 0.001
 #: What a condition pays or saves for going against or with its own correlation with the class.
-_DIRECTION_PRICE = 0.25
+_DIRECTION_PRICE = 0.4
 #: The exact stage's price, as a share of the bits that name a literal.
-_EXACT = 0.9
+_EXACT = 0.85
 #: An operator's price as a share of a condition's: usually, and in the exact stage.
 _GATE, _EXACT_GATE = 0.4, 0.1
 _ACCURACY_SHARE = 0.5
