@@ -35,6 +35,15 @@ def compare(group: str, tables: dict[str, Table], peers: dict[str, Peer]) -> Non
         show(name, results[-1])
     if len(results) > 1:
         show("**mean**", [summarise(scores) for scores in zip(*results, strict=True)])
+    ours = [summarise(scores[0] for scores in results)]
+    for seed in SEEDS[1:5]:
+        peer = orange_peer(DeepRuleLearner(random_state=seed))
+        ours.append(summarise(cross_validate(peer, data) for data in tables.values()))
+    accuracy, _, sizes, _ = np.array(ours).T
+    print(
+        f"\nOver five seeds: {accuracy.mean():.2f}% ({accuracy.min():.2f}–{accuracy.max():.2f}) "
+        f"with {sizes.mean():.1f} conditions ({sizes.min():.1f}–{sizes.max():.1f})."
+    )
 
 
 def poker_tasks() -> None:

@@ -74,21 +74,21 @@ class Describer:
         """Evolve a formula that predicts the class."""
         pricing = self._pricing(present, target, max_size)
         population = self._population(pricing, target)
-        share = 1 / (len(self.classes) - 1)
         # Without thresholds a class may well follow a rule exactly, and then no price is too low.
         try_exact = not self._candidates.has_thresholds and self._settings.uses("exact stage")
         self._sharpen(pricing, present, target, constant(False))
         population.found(pricing.exact if try_exact else pricing.usual, founders)
-        population.evolve(share)
-        if cores := self._sharpen(pricing, present, target, population.best.tree):
+        population.evolve()
+        best = population.best.tree
+        if not population.is_spent and (cores := self._sharpen(pricing, present, target, best)):
             population.reprice(pricing.usual)
             population.found(pricing.usual, cores)
-            population.evolve(share)
+            population.evolve()
         if try_exact and not population.best.is_nearly_exact and population.look_elsewhere():
-            population.evolve(share)
+            population.evolve()
         if try_exact and not _is_exact(population.best, pricing.class_bits):
             population.reprice(pricing.usual)
-            population.evolve(share)
+            population.evolve()
         return Outcome(target, pricing, population.task, population.best)
 
     def find_risk(
@@ -176,8 +176,8 @@ class Describer:
             stride = _STRIDE * (self._started - self._reporter.steps_done)
             self._reporter.record(Generation(label, next(numbers), saved, best.size), stride)
 
-        two_sided = len(self.classes) == 2 and self._settings.target is None
-        return Population(self._crew, pricing, self._settings, self._rng, two_sided, record)
+        n_formulas = len(self.classes) - 1
+        return Population(self._crew, pricing, self._settings, self._rng, n_formulas, record)
 
     def _is_significant(self, best: Individual, pricing: Pricing) -> bool:
         margin = _SIGNIFICANCE + math.log2(len(self.classes) - 1)

@@ -16,7 +16,10 @@ _CHILDREN = BATCH
 #: Not a kernel's operation: the child is grown from a constant, and so is unlike the members.
 _IMMIGRATE = -1
 _MAX_GENERATIONS = 200
-#: A rival that saves this share of what the best does may have found another part of the class.
+#: Words read, some seconds' worth. Many rows along a slanted boundary would never stop paying.
+_MAX_WORK = 8e9
+#: A rival that saves this share of what the best does may have found another part of the class,
+#: if the best leaves room for one.
 _CLOSE = 0.7
 #: Children without progress that end an evolution, and that many per condition if that is more.
 _PATIENCE, _PATIENCE_PER_CONDITION = 24, 0.6
@@ -33,14 +36,18 @@ class Population:
         pricing: Pricing,
         settings: Settings,
         rng: np.random.Generator,
-        two_sided: bool,
+        n_formulas: int,
         on_generation: Callable[[Individual], None],
     ) -> None:
-        """If `two_sided`, formulas that start from "always" stand for the other class's."""
+        """The model's `n_formulas` share a fit's work."""
         self._crew, self._pricing, self._settings, self._rng = crew, pricing, settings, rng
         self._on_generation = on_generation
-        self._starts = constant(False), constant(True, two_sided)
+        # Of two classes, formulas that start from "always" stand for the other one's.
+        self._starts = constant(False), constant(True, n_formulas == 1 and settings.target is None)
         self._members: list[Individual] = []
+        self._stamina = settings.stamina * settings.uses("evolution")
+        self._extra_work = _EXTRA_WORK * self._stamina / n_formulas
+        self._work_left = _MAX_WORK * self._stamina / n_formulas**0.5
         mutates = settings.uses("mutation")
         # The quickest come first. Threads take jobs from the end, and so finish together.
         shares = {
@@ -55,6 +62,10 @@ class Population:
     @property
     def best(self) -> Individual:
         return self._members[0]
+
+    @property
+    def is_spent(self) -> bool:
+        return self._work_left < 0
 
     def found(self, tariff: Tariff, founders: Iterable[np.ndarray] = ()) -> None:
         """Start from "never" and from "always", each improved greedily, and as a vote."""
@@ -80,25 +91,29 @@ class Population:
             rivals += self._crew.run_all(task, [Job(IMPROVE, tree) for tree in self._starts])
         self._admit([Job(IMPROVE, rival.tree) for rival in rivals[1:]])
         saved = self._pricing.class_bits - min(rival.cost for rival in rivals[1:])
-        is_close = saved > _CLOSE * (self._pricing.class_bits - cost)
-        return is_close or self.best.cost < cost - self.task.rules.condition_price
+        is_another_part = cost > saved > _CLOSE * (self._pricing.class_bits - cost)
+        return is_another_part or self.best.cost < cost - self.task.rules.condition_price
 
-    def evolve(self, share: float) -> None:
-        """Breed until progress stalls. The class may use this `share` of a fit's spare work."""
-        stamina = self._settings.stamina * self._settings.uses("evolution")
+    def evolve(self) -> None:
+        """Breed until progress stalls."""
+        stamina = self._stamina
         stale, stale_work, mark = 0, 0, self.best.cost
         for _ in range(int(_MAX_GENERATIONS * stamina)):
+            if self.is_spent:
+                break
             price = self.task.rules.condition_price
             if abs(self.tariff.at(self.best.errors) - price) > 0.1 * price:
                 self.reprice(self.tariff)
                 stale, mark = 0, self.best.cost
-            stale_work += self._breed()
+            work = self._breed()
+            self._work_left -= work
+            stale_work += work
             stale += _CHILDREN
             best = self.best
             if best.cost < mark - 0.1 * price:
                 stale, stale_work, mark = 0, 0, best.cost
             elif stale >= max(_PATIENCE, _PATIENCE_PER_CONDITION * best.size) * stamina:
-                has_time = stale_work < _EXTRA_WORK * share * stamina
+                has_time = stale_work < self._extra_work
                 has_hope = stale <= _EXTRA_CHILDREN * best.size**2 * stamina
                 if not (best.is_nearly_exact and has_time and has_hope):
                     break
