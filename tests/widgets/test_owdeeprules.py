@@ -8,7 +8,7 @@ import awkward
 import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 from Orange.preprocess import Normalize
 from Orange.widgets.evaluate.owpredictions import OWPredictions
 from Orange.widgets.tests.base import ParameterMapping, WidgetLearnerTestMixin, WidgetTest
@@ -152,6 +152,17 @@ class TestDeepRules(WidgetTest):
         simulate.combobox_activate_item(self.widget.controls.target_class, "Iris-virginica")
         model = self.model()
         assert model.n_conditions == 1 and model.rules.branches[0].outcome == 2
+
+    @pytest.mark.filterwarnings("ignore:Read as text")
+    def test_numbers_that_were_read_as_text_are_named(self):
+        old = self.iris.domain
+        domain = Domain(old.attributes, old.class_var, [StringVariable("<b>price")])
+        prices = np.full((len(self.iris), 1), "1,5", object)
+        assert self.fit(Table.from_numpy(domain, self.iris.X, self.iris.Y, prices)) is not None
+        assert "'<b>price' (which holds '1,5')" in str(self.widget.Warning.misread)
+        assert self.widget.Warning.misread.format == Qt.PlainText
+        self.fit(self.iris)
+        assert not self.widget.Warning.active
 
     def test_target_class_waits_for_data_that_has_it(self):
         self.widget = self.create_widget(OWDeepRules, {"target_class": "Iris-virginica"})

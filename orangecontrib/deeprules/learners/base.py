@@ -3,6 +3,7 @@
 import copy
 import inspect
 import math
+import warnings
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -17,6 +18,7 @@ from ..model import DeepRuleClassifier
 from ..parameters import check_choice, check_integer, check_number, check_type
 from ..search.examples import Examples
 from .importance import column_importances
+from .misread import misread_notice
 from .rounding import shorten_thresholds
 from .training import to_examples
 
@@ -65,6 +67,8 @@ class FormulaLearner(Learner, LearnerScorer):
             data = Table.from_list(data.domain, [data])
         check_type("data", data, Table, "an Orange Table")
         self._check_data(data)
+        if notice := misread_notice(data):
+            warnings.warn(notice, stacklevel=2)
         tell(Progress(0.0))
         preprocessed = self.preprocess(data, lambda *_: tell(Progress(0.0)))
         self._check_data(preprocessed)

@@ -13,6 +13,7 @@ from Orange.widgets.widget import Msg
 from ..learners.base import FormulaLearner
 from ..learners.classic import ClassicDeepRuleLearner
 from ..learners.default import DeepRuleLearner
+from ..learners.misread import misread_notice
 from ..model import DeepRuleClassifier
 from ..search.classic.metrics import METRICS
 from . import icon_path
@@ -70,6 +71,7 @@ class OWDeepRules(OWBaseLearner, BackgroundMixin):
     class Warning(OWBaseLearner.Warning):
         stopped = Msg("The search was stopped, so there is no model.")
         absent_class = Msg("The data has no class '{}', so the target class is automatic.")
+        misread = Msg("{}")
 
     def __init__(self) -> None:
         BackgroundMixin.__init__(self)
@@ -124,6 +126,8 @@ class OWDeepRules(OWBaseLearner, BackgroundMixin):
 
     def check_data(self) -> bool:
         is_valid = super().check_data()
+        notice = None if self.data is None else misread_notice(self.data)
+        self.Warning.misread(notice, shown=bool(notice))
         # Orange would blame the target's type, or a single target value.
         if self.data is not None and not len(self.data):
             self.Error.data_error("The data has no rows.")
