@@ -160,7 +160,7 @@ class TestDeepRules(WidgetTest):
         prices = np.full((len(self.iris), 1), "1,5", object)
         assert self.fit(Table.from_numpy(domain, self.iris.X, self.iris.Y, prices)) is not None
         assert "'<b>price' (which holds '1,5')" in str(self.widget.Warning.misread)
-        assert self.widget.Warning.misread.format == Qt.PlainText
+        assert self.widget.message_bar.summarize().textFormat == Qt.PlainText
         self.fit(self.iris)
         assert not self.widget.Warning.active
 

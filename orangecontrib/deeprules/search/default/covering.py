@@ -51,8 +51,8 @@ def _class_order(describer: Describer, settings: Settings) -> list[int]:
     """The target, and then the classes that are easiest to describe. The last needs no formula."""
     order = describer.classes
     if len(order) > 2 and settings.uses("class order"):
-        costs = describer.greedy_costs()
-        order = [order[position] for position in np.argsort(np.round(costs, 3), kind="stable")]
+        difficulties = np.round(describer.difficulties(), 5)
+        order = [order[position] for position in np.argsort(difficulties, kind="stable")]
     return sorted(order, key=lambda target: target != settings.target)
 
 

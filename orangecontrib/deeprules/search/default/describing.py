@@ -27,6 +27,8 @@ _SIGNIFICANCE = 2.0
 _RISK_SHARE = 0.04
 #: A generation takes the progress bar this part of the way to the class's end.
 _STRIDE = 0.06
+#: Between a class's cost (0) and its cost per bit (1). A rare class is cheap, but may be tangled.
+_RELATIVE = 0.7
 #: The exact stage's formula stands if its errors take under this share of its price.
 _FEW_ERRORS = 0.3
 #: Cuts are moved for classes that take this many bits, by conditions worth this many prices.
@@ -61,12 +63,15 @@ class Describer:
         self.classes = [c for c in np.argsort(weights, kind="stable").tolist() if weights[c]]
         self._started = 0
 
-    def greedy_costs(self) -> list[float]:
-        """The description length that each of `classes` reaches without evolution."""
+    def difficulties(self) -> list[float]:
+        """How hard each of `classes` is to describe, by the cost reached without evolution."""
         limit = self._settings.size_limit
         pricings = (self._pricing(self.training.all_rows, c, limit) for c in self.classes)
         job = Job(IMPROVE, constant(False))
-        return [self._crew.run(each.task(each.usual, 0), job).cost for each in pricings]
+        return [
+            self._crew.run(each.task(each.usual, 0), job).cost / each.class_bits**_RELATIVE
+            for each in pricings
+        ]
 
     def classify(
         self, present: np.ndarray, target: int, max_size: int, founders: Iterable[np.ndarray] = ()
