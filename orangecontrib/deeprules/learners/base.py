@@ -17,6 +17,7 @@ from ..logic.rules import DecisionList
 from ..model import DeepRuleClassifier
 from ..parameters import check_choice, check_integer, check_number, check_type
 from ..search.examples import Examples
+from .first_fit import short_collections
 from .importance import column_importances
 from .misread import misread_notice
 from .rounding import shorten_thresholds
@@ -73,7 +74,8 @@ class FormulaLearner(Learner, LearnerScorer):
         preprocessed = self.preprocess(data, lambda *_: tell(Progress(0.0)))
         self._check_data(preprocessed)
         examples = to_examples(preprocessed)
-        found = self._with_plain_numbers()._search(examples, tell)
+        with short_collections(type(self)):
+            found = self._with_plain_numbers()._search(examples, tell)
         rules = shorten_thresholds(found, preprocessed.domain, examples.frame)
 
         # What Orange's own call sets. That one cannot pass the callback on to the search.

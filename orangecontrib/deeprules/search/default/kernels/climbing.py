@@ -32,7 +32,7 @@ def prune(tree: np.ndarray, code: Code, rules: Rules) -> bool:
     now = error_bits(code, root.true)
     too_deep, excess = root.height > rules.max_depth, root.size - rules.max_size
     must = too_deep or excess > 0
-    best, best_index, best_move = -np.inf if must else _TINY, 0, 0
+    best, best_index, best_move = -np.inf if must else _TINY, i64(0), i64(0)
     for index in range(1, root.end):
         node = tree[index]
         if too_deep and node.level + node.height <= rules.max_depth:
@@ -69,7 +69,7 @@ def _list_hopes(
     A site may gain what it did when last searched, and a part of its change since.
     """
     count = 0
-    for index in range(tree[0].end):
+    for index in range(i64(tree[0].end)):
         node = tree[index]
         for site in range(REPLACE + 1 if node.literal != GATE else N_SITES):
             now, then = site_tally(tree, index, site), node.seen_rows[site]
@@ -117,7 +117,7 @@ def extend(rows: Rows, code: Code, rules: Rules, work: Workspace) -> bool:
     covered = tree[0].true
     now = error_bits(code, covered)
     saved, lost = slopes(code, covered)
-    best, best_place, best_length = _TINY, 0, 0
+    best, best_place, best_length = _TINY, i64(0), i64(0)
     for waiting in range(_list_hopes(tree, work.hopes, rules, saved, lost), 0, -1):
         hope = _pop_highest(work.hopes, waiting)
         if key_score(hope) <= best:

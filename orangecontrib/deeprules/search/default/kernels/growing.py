@@ -55,7 +55,7 @@ def best_literals(
     gained, lost, one_row = f32(good_bits), f32(bad_bits), f32(1 / unit)
     lift = f32(_LIFT)
     ending_lift = lift + (f32(lost * all_bad) if lost * all_bad < 1e5 else f32(1e5))
-    ending = continuing = 0
+    ending = continuing = i64(0)
     for negated in range(2):
         prices = price[negated ^ off]
         sign = f32(1 - 2 * negated)

@@ -54,8 +54,8 @@ def cross(
 ) -> None:
     """Join the donor's subtree, whose value is in the last set, where it does most good."""
     tree, value = work.tree, work.sets[len(work.sets) - 1, 0]
-    best, best_index, best_site = np.inf, 0, 0
-    for index in range(tree[0].end):
+    best, best_index, best_site = np.inf, i64(0), i64(0)
+    for index in range(i64(tree[0].end)):
         for site in range(N_SITES):
             if site != REPLACE and room(tree, index, site, rules) > 0:
                 site_region(work.sets, index, site, work.region)
@@ -88,7 +88,7 @@ def drop(work: Workspace) -> None:
 def _random_site(work: Workspace, rules: Rules, replace: bool) -> int:
     """A site, the likelier the more wrong rows it could put right; -1 if there is none."""
     tree, chosen, total = work.tree, -1, 0.0
-    for index in range(tree[0].end):
+    for index in range(i64(tree[0].end)):
         for site in range(N_SITES):
             if (replace or site != REPLACE) and room(tree, index, site, rules) > 1:
                 count = site_tally(tree, index, site)
