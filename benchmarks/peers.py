@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from Orange.classification import Learner
 from Orange.data import Table
+from Orange.tree import Node, TreeModel
 from scipy.stats import gmean
 from sklearn.metrics import roc_auc_score
 
@@ -34,13 +35,16 @@ class Score(NamedTuple):
 Peer = Callable[[Table, Table], Fit]
 
 
+def _inner_nodes(node: Node | None) -> int:
+    return 1 + sum(map(_inner_nodes, node.children)) if node and node.children else 0
+
+
 def orange_peer(learner: Learner) -> Peer:
     def fit(train: Table, test: Table) -> Fit:
         start = time.perf_counter()
         model = learner(train)
         seconds = time.perf_counter() - start
-        is_tree = hasattr(model, "leaf_count")
-        size = model.node_count() - model.leaf_count() if is_tree else model.n_conditions
+        size = _inner_nodes(model.root) if isinstance(model, TreeModel) else model.n_conditions
         return Fit(model(test, model.Probs), size, seconds)
 
     return fit

@@ -63,7 +63,8 @@ def _seconds(value):
     if isinstance(value, numbers.Number):
         return float(value)
     text = re.sub(r"^(?=\d\d:)", "1970-01-01 ", str(value))  # A time without a date.
-    # Before Python 3.11, fromisoformat takes no Z, and no fraction of just any length.
+    # Before Python 3.11, fromisoformat takes no Z, no +0100, and no fraction of any length.
+    text = re.sub(r"(:[\d.]+[-+]\d\d)(\d\d)$", r"\1:\2", text)
     text = re.sub(r"\.\d+", lambda digits: f"{digits[0]:0<7.7}", text)
     time = datetime.datetime.fromisoformat(text.replace("Z", "+00:00"))
     return time.replace(tzinfo=time.tzinfo or datetime.timezone.utc).timestamp()

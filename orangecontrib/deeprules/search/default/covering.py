@@ -51,8 +51,7 @@ def _class_order(describer: Describer, settings: Settings) -> list[int]:
     """The target, and then the classes that are easiest to describe. The last needs no formula."""
     order = describer.classes
     if len(order) > 2 and settings.uses("class order"):
-        difficulties = np.round(describer.difficulties(), 5)
-        order = [order[position] for position in np.argsort(difficulties, kind="stable")]
+        order = describer.easiest_first()
     return sorted(order, key=lambda target: target != settings.target)
 
 

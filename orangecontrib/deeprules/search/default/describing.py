@@ -27,8 +27,6 @@ _SIGNIFICANCE = 2.0
 _RISK_SHARE = 0.04
 #: A generation takes the progress bar this part of the way to the class's end.
 _STRIDE = 0.06
-#: Between a class's cost (0) and its cost per bit (1). A rare class is cheap, but may be tangled.
-_RELATIVE = 0.7
 #: The exact stage's formula stands if its errors take under this share of its price.
 _FEW_ERRORS = 0.3
 #: Cuts are moved for classes that take this many bits, by conditions worth this many prices.
@@ -63,15 +61,17 @@ class Describer:
         self.classes = [c for c in np.argsort(weights, kind="stable").tolist() if weights[c]]
         self._started = 0
 
-    def difficulties(self) -> list[float]:
-        """How hard each of `classes` is to describe, by the cost reached without evolution."""
-        limit = self._settings.size_limit
-        pricings = (self._pricing(self.training.all_rows, c, limit) for c in self.classes)
-        job = Job(IMPROVE, constant(False))
-        return [
-            self._crew.run(each.task(each.usual, 0), job).cost / each.class_bits**_RELATIVE
-            for each in pricings
-        ]
+    def easiest_first(self) -> list[int]:
+        """`classes`, by the share of their bits that is left after a search without evolution."""
+        limit, job = self._settings.size_limit, Job(IMPROVE, constant(False))
+        costs, ranks = {}, {}
+        for target in self.classes:
+            pricing = self._pricing(self.training.all_rows, target, limit)
+            costs[target] = round(self._crew.run(pricing.task(pricing.usual, 0), job).cost, 3)
+            ranks[target] = round(costs[target] / pricing.class_bits, 5)
+        # The last needs no formula, so it is the one whose formula would cost most.
+        ranks[max(reversed(costs), key=costs.__getitem__)] = math.inf
+        return sorted(ranks, key=ranks.__getitem__)
 
     def classify(
         self, present: np.ndarray, target: int, max_size: int, founders: Iterable[np.ndarray] = ()
