@@ -31,14 +31,12 @@ def majority_branches(
     counts = counts.reshape(-1, n_classes)
     # One imagined row, split as all rows are, smooths the shares and breaks ties.
     smoothed = counts + counts.sum(axis=0) / counts.sum()
-    is_majority = counts == counts.max(axis=1, keepdims=True)
-    # It must not outvote real rows of little weight.
-    top = (smoothed * is_majority).max(axis=1, keepdims=True)
-    smoothed = np.where(is_majority | (smoothed < top), smoothed, 0.99 * top)
     shares = smoothed / smoothed.sum(axis=1, keepdims=True)
+    # It must not outvote real rows of little weight. `DecisionList` keeps the outcome first.
+    outcomes = (shares * (counts == counts.max(axis=1, keepdims=True))).argmax(axis=1).tolist()
     return tuple(
-        Branch(formula, int(row.argmax()), tuple(row.tolist()))
-        for formula, row in zip((*formulas, ALWAYS), shares, strict=True)
+        Branch(formula, outcome, tuple(row.tolist()))
+        for formula, outcome, row in zip((*formulas, ALWAYS), outcomes, shares, strict=True)
     )
 
 
