@@ -20,6 +20,7 @@ from Orange.classification import TreeLearner
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.evaluation import CrossValidation
 from Orange.preprocess import Normalize
+from peers import seconds
 
 from orangecontrib.deeprules import (
     ClassicDeepRuleLearner,
@@ -46,12 +47,6 @@ def report(name: str, *works: Work) -> None:
         rounds.append([seconds(work) for work in works])
     times = "".join(f"{1000 * each:12,.2f}" for each in np.median(rounds, axis=0))
     print(f"  {name:34}{times}", flush=True)
-
-
-def seconds(work: Work) -> float:
-    start = perf_counter()
-    work()
-    return perf_counter() - start
 
 
 def planted(n_rows: int, n_classes: int = 2, noise: float = 0.05) -> Table:

@@ -35,6 +35,12 @@ class Score(NamedTuple):
 Peer = Callable[[Table, Table], Fit]
 
 
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
 def _inner_nodes(node: Node | None) -> int:
     return 1 + sum(map(_inner_nodes, node.children)) if node and node.children else 0
 

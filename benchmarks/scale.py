@@ -9,7 +9,6 @@ import multiprocessing
 import os
 import resource
 import tempfile
-import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
@@ -17,9 +16,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import DiscreteVariable, Domain, Table
-from peers import print_header, print_row
+from peers import print_header, print_row, seconds
 from sklearn.ensemble import HistGradientBoostingClassifier
-from tables import numeric_table
+from tables import numeric_table, with_noise
 
 from orangecontrib.deeprules import DeepRuleLearner
 
@@ -29,9 +28,7 @@ Planted = tuple[Table, np.ndarray]
 
 
 def noisy(y: np.ndarray) -> np.ndarray:
-    random, n_classes = np.random.default_rng(1), y.max() + 1
-    shift = random.integers(1, n_classes, len(y)) * (random.random(len(y)) < NOISE)
-    return (y + shift) % n_classes
+    return with_noise(y, y.max() + 1, NOISE, np.random.default_rng(1))
 
 
 def numbers(n_rows: int, n_columns: int) -> Planted:
@@ -68,12 +65,6 @@ def text(n_rows: int, n_words: int) -> Planted:
     a, b, c, d, e = x[:, [10, 25, 40, 90, 300]].toarray().T > 0
     y = a & (b | c) | d & ~a | e
     return numeric_table(x, noisy(y.astype(int))), y
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def fit(make: Callable[..., Planted], *shape: int) -> list[str]:

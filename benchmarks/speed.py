@@ -20,7 +20,7 @@ from orangecontrib.deeprules import DeepRuleLearner
 
 #: Speeds are compared where JRip takes at least this many seconds.
 SLOW = 0.1
-#: Folds are run again until they have taken this many seconds, and the last round counts.
+#: Folds are run three times, or until they have taken this many seconds. The last round counts.
 WARMING = 2.0
 
 

@@ -32,6 +32,13 @@ def numeric_table(x: np.ndarray, y: np.ndarray) -> Table:
     return Table.from_numpy(Domain(columns, target), x, y.astype(float))
 
 
+def with_noise(
+    y: np.ndarray, n_classes: int, share: float, random: np.random.Generator
+) -> np.ndarray:
+    """About a `share` of the rows get another class."""
+    return (y + random.integers(1, n_classes, len(y)) * (random.random(len(y)) < share)) % n_classes
+
+
 def with_folds(data: Table) -> Table:
     fold = np.empty((len(data), 1))
     splits = StratifiedKFold(5, shuffle=True, random_state=0).split(data.X, data.Y)
@@ -52,8 +59,6 @@ def small_tables(real: dict[str, Table]) -> Iterator[tuple[str, Table]]:
     for name in sorted({"adult", "segment", "spambase", "splice"} & real.keys()):
         random, data = np.random.default_rng(0), real[name]
         sample = data[np.sort(random.choice(len(data), NOISY_ROWS, replace=False))]
-        n_classes = len(data.domain.class_var.values)
-        shift = random.integers(1, n_classes, NOISY_ROWS) * (random.random(NOISY_ROWS) < NOISE)
+        y = with_noise(sample.Y, len(data.domain.class_var.values), NOISE, random)
         domain = Domain(data.domain.attributes, data.domain.class_var)
-        noisy = Table.from_numpy(domain, sample.X, (sample.Y + shift) % n_classes)
-        yield f"{name}-noisy", with_folds(noisy)
+        yield f"{name}-noisy", with_folds(Table.from_numpy(domain, sample.X, y))
