@@ -37,6 +37,11 @@ setup(
         "anyqt",
         "numba>=0.60",
         "joblib",
+        "lark>=1.1",
+        "pandas",
+        "scikit-learn",
+        "scipy",
+        "sqlglot",
         "threadpoolctl>=3",
     ],
     extras_require={

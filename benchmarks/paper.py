@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from orangecontrib.deeprules import ClassicDeepRuleLearner, poker_preset
-from orangecontrib.deeprules.encoding import to_frame
 from orangecontrib.deeprules.logic.evaluate import Truth
+from orangecontrib.deeprules.orange.encoding import to_frame
 from orangecontrib.deeprules.search.classic.settings import COVERAGES
 
 FOLDS = 10

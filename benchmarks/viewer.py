@@ -23,7 +23,8 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.widgets.widget import OWWidget
 
 from orangecontrib.deeprules import DeepRuleClassifier
-from orangecontrib.deeprules.logic.formula import ALWAYS, Concept, Formula, Range, operator
+from orangecontrib.deeprules.logic.conditions import Range
+from orangecontrib.deeprules.logic.formula import ALWAYS, Concept, Formula, operator
 from orangecontrib.deeprules.logic.rules import Branch, DecisionList
 from orangecontrib.deeprules.widgets.learner.controls import PUBLISHED
 from orangecontrib.deeprules.widgets.owdeeprules import OWDeepRules

@@ -10,20 +10,11 @@ from hypothesis import strategies as st
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, TimeVariable
 
 from orangecontrib.deeprules import DeepRuleClassifier
-from orangecontrib.deeprules.logic.formula import (
-    ALWAYS,
-    And,
-    AtLeast,
-    Concept,
-    Missing,
-    OneOf,
-    Or,
-    Range,
-    SameLabel,
-    distinct_nodes,
-)
+from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range, SameLabel
+from orangecontrib.deeprules.logic.formula import ALWAYS, And, AtLeast, Concept, Or, distinct_nodes
 from orangecontrib.deeprules.logic.frame import Attribute, Frame
-from orangecontrib.deeprules.logic.rules import Branch, DecisionList, Grade
+from orangecontrib.deeprules.logic.grades import Grade
+from orangecontrib.deeprules.logic.rules import Branch, DecisionList
 
 LABELS = ("red", "it's", '"<b>\\', "", "shade")
 UNSEEN = ("new", "RED")

@@ -9,7 +9,8 @@ from Orange.preprocess import Normalize
 from strategies import model_of
 
 from orangecontrib.deeprules import features, with_concepts
-from orangecontrib.deeprules.logic.formula import And, Concept, OneOf, Or, Range
+from orangecontrib.deeprules.logic.conditions import OneOf, Range
+from orangecontrib.deeprules.logic.formula import And, Concept, Or
 
 IRIS = Table("iris")
 LONG, NARROW = Range("petal length", 2.5), Range("petal width", None, 1.7)

@@ -17,8 +17,9 @@ from Orange.data.table import DomainTransformationError
 from strategies import model_of
 
 from orangecontrib.deeprules import with_concepts
+from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range, SameLabel
 from orangecontrib.deeprules.logic.evaluate import Truth
-from orangecontrib.deeprules.logic.formula import And, Missing, OneOf, Or, Range, SameLabel
+from orangecontrib.deeprules.logic.formula import And, Or
 from orangecontrib.deeprules.logic.frame import Attribute
 
 IRIS = Table("iris")

@@ -14,9 +14,9 @@ from scipy.special import expit
 from strategies import labels_of, models, rows, table_of
 
 from orangecontrib.deeprules import DeepRuleClassifier, with_concepts
-from orangecontrib.deeprules.features import intermediate_formulas
 from orangecontrib.deeprules.logic.evaluate import Truth
-from orangecontrib.deeprules.logic.rules import Grade
+from orangecontrib.deeprules.logic.grades import Grade
+from orangecontrib.deeprules.orange.concepts import intermediate_formulas
 
 quick = settings(max_examples=50)
 seeds = st.integers(0, 100)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from orangecontrib.deeprules import poker_pairs, poker_preset
-from orangecontrib.deeprules.poker import PRESETS, Deck
+from orangecontrib.deeprules.orange.poker import PRESETS, Deck
 
 
 def cards_of(data, suits):

@@ -20,10 +20,10 @@ from Orange.widgets.data.owfeatureconstructor import FeatureFunc
 from strategies import labels_of, model_of
 
 from orangecontrib.deeprules import DeepRuleClassifier
-from orangecontrib.deeprules.encoding import to_frame
-from orangecontrib.deeprules.learners.rounding import shorten_thresholds
-from orangecontrib.deeprules.logic.formula import Missing, OneOf, Range, SameLabel
+from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range, SameLabel
 from orangecontrib.deeprules.logic.frame import Attribute
+from orangecontrib.deeprules.orange.encoding import to_frame
+from orangecontrib.deeprules.orange.learners.rounding import shorten_thresholds
 
 IRIS = Table("iris")
 

@@ -19,20 +19,13 @@ from Orange.data import DiscreteVariable, Domain, Table
 from Orange.modelling import KNNLearner, SVMLearner, TreeLearner
 from strategies import model_of
 
-from orangecontrib.deeprules import DeepRuleClassifier, storage, with_concepts
-from orangecontrib.deeprules.logic.export.nodes import MAX_NESTING
-from orangecontrib.deeprules.logic.formula import (
-    And,
-    AtLeast,
-    Concept,
-    Missing,
-    OneOf,
-    Or,
-    Range,
-    SameLabel,
-)
+from orangecontrib.deeprules import DeepRuleClassifier, with_concepts
+from orangecontrib.deeprules.formats.json.nodes import MAX_NESTING
+from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range, SameLabel
+from orangecontrib.deeprules.logic.formula import And, AtLeast, Concept, Or
+from orangecontrib.deeprules.logic.grades import Grade
 from orangecontrib.deeprules.logic.history import Generation, Ranked
-from orangecontrib.deeprules.logic.rules import Grade
+from orangecontrib.deeprules.orange.storage import files as storage
 
 SAMPLES = Path(__file__).parent / "samples"
 HEART = Table("heart_disease")

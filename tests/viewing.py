@@ -8,7 +8,8 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.widgets.tests.base import WidgetTest
 
 from orangecontrib.deeprules import DeepRuleClassifier
-from orangecontrib.deeprules.logic.formula import ALWAYS, And, AtLeast, Concept, OneOf, Or, Range
+from orangecontrib.deeprules.logic.conditions import OneOf, Range
+from orangecontrib.deeprules.logic.formula import ALWAYS, And, AtLeast, Concept, Or
 from orangecontrib.deeprules.logic.rules import Branch, DecisionList
 from orangecontrib.deeprules.widgets.owdeepruleviewer import OWDeepRuleViewer
 from orangecontrib.deeprules.widgets.viewer.tooltips import tooltip

@@ -5,13 +5,13 @@ from typing import Any
 
 # Loaded on first use, so that the canvas starts without the search.
 _MODULES = {
-    "ClassicDeepRuleLearner": ".learners.classic",
-    "ConceptValue": ".features",
-    "DeepRuleClassifier": ".model",
-    "DeepRuleLearner": ".learners.default",
-    "poker_pairs": ".poker",
-    "poker_preset": ".poker",
-    "with_concepts": ".features",
+    "ClassicDeepRuleLearner": ".orange.learners.classic",
+    "ConceptValue": ".orange.concepts",
+    "DeepRuleClassifier": ".orange.classifier",
+    "DeepRuleLearner": ".orange.learners.default",
+    "poker_pairs": ".orange.poker",
+    "poker_preset": ".orange.poker",
+    "with_concepts": ".orange.concepts",
 }
 __all__ = list(_MODULES)
 

@@ -14,7 +14,7 @@ from Orange.data import Table
 from Orange.preprocess import Discretize, Normalize
 
 from orangecontrib.deeprules import ClassicDeepRuleLearner, DeepRuleLearner
-from orangecontrib.deeprules.learners.training import to_examples
+from orangecontrib.deeprules.orange.learners.training import to_examples
 
 HEART, IRIS = Table("heart_disease"), Table("iris")
 

@@ -10,7 +10,8 @@ from exported import assert_exports_give, rows_of
 from Orange.data import ContinuousVariable, Table
 
 from orangecontrib.deeprules import ClassicDeepRuleLearner, DeepRuleClassifier
-from orangecontrib.deeprules.logic.formula import ALWAYS, Range
+from orangecontrib.deeprules.logic.conditions import Range
+from orangecontrib.deeprules.logic.formula import ALWAYS
 from orangecontrib.deeprules.logic.rules import Branch, DecisionList
 from orangecontrib.deeprules.search.classic.individuals import crossover, single
 from orangecontrib.deeprules.search.classic.settings import MAX_CONDITIONS, MAX_DEPTH

@@ -4,7 +4,7 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.deeprules import DeepRuleLearner
-from orangecontrib.deeprules.learners.misread import misread_notice
+from orangecontrib.deeprules.orange.learners.misread import misread_notice
 
 
 def read(folder, cells, name="amount"):

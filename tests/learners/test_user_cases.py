@@ -10,8 +10,9 @@ from Orange.data import Table
 from Orange.evaluation import TestOnTestData as OnTestData
 
 from orangecontrib.deeprules import DeepRuleLearner, poker_preset
+from orangecontrib.deeprules.logic.conditions import Condition
 from orangecontrib.deeprules.logic.evaluate import Truth
-from orangecontrib.deeprules.logic.formula import Condition, distinct_nodes, parts
+from orangecontrib.deeprules.logic.formula import distinct_nodes, parts
 
 TABLES = [*map(Table, ("heart_disease", "iris", "zoo", "titanic")), poker_preset("pairs3")[0]]
 every_table = pytest.mark.parametrize("data", TABLES, ids=lambda data: data.name)

@@ -5,16 +5,8 @@ import strategies
 from hypothesis import given, settings
 from strategies import branch_of, holds, model_of, table_of
 
-from orangecontrib.deeprules.logic.formula import (
-    And,
-    AtLeast,
-    Concept,
-    Condition,
-    OneOf,
-    Or,
-    Range,
-    SameLabel,
-)
+from orangecontrib.deeprules.logic.conditions import Condition, OneOf, Range, SameLabel
+from orangecontrib.deeprules.logic.formula import And, AtLeast, Concept, Or
 
 ROW = strategies.random_rows(0, 1)[0] | {"colour": "red", "shade": None, "x": 7.5, "sugar > 120": 1}
 RED, SWEET = OneOf("colour", ("red",)), Range("sugar > 120", 0)

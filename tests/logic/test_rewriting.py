@@ -10,18 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from strategies import holds
 
-from orangecontrib.deeprules.logic.factor import factor
+from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range
 from orangecontrib.deeprules.logic.formula import (
     ALWAYS,
     NEVER,
     And,
     AtLeast,
     Concept,
-    Missing,
-    OneOf,
     Operator,
     Or,
-    Range,
     columns,
     concepts,
     count_conditions,
@@ -29,8 +26,9 @@ from orangecontrib.deeprules.logic.formula import (
     distinct_nodes,
     parts,
 )
-from orangecontrib.deeprules.logic.naming import name_concepts
-from orangecontrib.deeprules.logic.simplify import flatten, simplify
+from orangecontrib.deeprules.logic.rewrite.factor import factor
+from orangecontrib.deeprules.logic.rewrite.naming import name_concepts
+from orangecontrib.deeprules.logic.rewrite.simplify import flatten, simplify
 
 A, B, C, D, E, F, G = (Missing(name) for name in "abcdefg")
 VALUES = {each.name: strategies.cell_values(each) for each in strategies.ATTRIBUTES}

@@ -7,16 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from strategies import domain_of, model_of
 
-from orangecontrib.deeprules.logic.formula import (
-    And,
-    AtLeast,
-    Concept,
-    Missing,
-    OneOf,
-    Or,
-    Range,
-    SameLabel,
-)
+from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range, SameLabel
+from orangecontrib.deeprules.logic.formula import And, AtLeast, Concept, Or
 from orangecontrib.deeprules.logic.frame import Attribute
 from orangecontrib.deeprules.logic.text import (
     condition_text,

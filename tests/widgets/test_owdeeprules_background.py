@@ -10,7 +10,8 @@ from Orange.data import Table
 from Orange.widgets.tests.base import WidgetTest
 
 from orangecontrib.deeprules import DeepRuleLearner
-from orangecontrib.deeprules.logic.formula import ALWAYS, Range
+from orangecontrib.deeprules.logic.conditions import Range
+from orangecontrib.deeprules.logic.formula import ALWAYS
 from orangecontrib.deeprules.logic.history import Generation, Progress
 from orangecontrib.deeprules.logic.rules import Branch, DecisionList
 from orangecontrib.deeprules.widgets.learner.runs import Runs

@@ -26,7 +26,8 @@ from viewing import (
 )
 
 from orangecontrib.deeprules import DeepRuleClassifier
-from orangecontrib.deeprules.logic.formula import Missing, OneOf, Or, Range
+from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range
+from orangecontrib.deeprules.logic.formula import Or
 from orangecontrib.deeprules.widgets.viewer import census
 
 IRIS = Table("iris")

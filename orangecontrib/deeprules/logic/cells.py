@@ -10,7 +10,8 @@ from itertools import groupby
 
 import numpy as np
 
-from .formula import ALWAYS, Condition, Formula, Missing, OneOf, Range, operator
+from .conditions import Condition, Missing, OneOf, Range
+from .formula import ALWAYS, Formula, operator
 from .frame import Attribute, Frame
 
 

@@ -1,18 +1,30 @@
-"""The truth of formulas on rows, with NumPy alone."""
+"""The truth of formulas on rows, with NumPy alone: the one place that says what they mean."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
-from .formula import And, AtLeast, Concept, Formula, Missing, OneOf, Or, Range, SameLabel
+from .conditions import Comparison, LabelRange, Missing, OneOf, Range, SameLabel
+from .formula import And, AtLeast, Concept, Formula, Or, Score, Total
 from .frame import Frame
+
+#: Columns' names, each with the number or the label that a blank in it stands for.
+Typical = tuple[tuple[str, float | str], ...]
 
 
 class Truth:
-    """`Truth(frame)(formula)` is a boolean per row. Results are kept: do not write to them."""
+    """`Truth(frame)(formula)` is a boolean per row. Results are kept: do not write to them.
 
-    def __init__(self, frame: Frame) -> None:
+    For a model's formulas use `DecisionList.truth`, which knows what its blanks stand for.
+    """
+
+    def __init__(self, frame: Frame, typical: Iterable[tuple[str, float | str]] = ()) -> None:
         self.frame = frame
+        self.typical = dict(typical)
         self._known: dict[Formula, np.ndarray] = {}
-        self._columns: dict[str, np.ndarray] = {}
+        self._totals: dict[Score, np.ndarray] = {}
+        self._given: dict[str, np.ndarray] = {}
+        self._filled: dict[str, np.ndarray] = {}
 
     def __call__(self, formula: Formula) -> np.ndarray:
         result = self._known.get(formula)
@@ -20,22 +32,55 @@ class Truth:
             result = self._known[formula] = self._evaluate(formula)
         return result
 
+    def points(self, score: Score) -> np.ndarray:
+        """Each row's total."""
+        if score not in self._totals:
+            kind = np.int16 if sum(map(abs, score.points)) < 2**15 else np.int64
+            total = np.zeros(len(self.frame), kind)
+            for item, points in zip(score.items, score.points, strict=True):
+                total += self(item) * kind(points)
+            self._totals[score] = total
+        return self._totals[score]
+
+    def given(self, name: str) -> np.ndarray:
+        """A column's values, with its blanks."""
+        if name not in self._given:
+            self._given[name] = np.ascontiguousarray(self.frame.column(name))
+        return self._given[name]
+
     def column(self, name: str) -> np.ndarray:
-        if name not in self._columns:
-            self._columns[name] = np.ascontiguousarray(self.frame.column(name))
-        return self._columns[name]
+        """A column's values as conditions read them: with any typical value for its blanks."""
+        if name not in self._filled:
+            values, typical = self.given(name), self.typical.get(name)
+            if typical is not None and (is_blank := np.isnan(values)).any():
+                code = self._labels(name).index(typical) if isinstance(typical, str) else typical
+                values = np.where(is_blank, code, values)
+            self._filled[name] = values
+        return self._filled[name]
+
+    def quantity(self, condition: Range | Comparison) -> np.ndarray:
+        """The numbers that a condition compares with its sides."""
+        values = self.column(condition.column)
+        if isinstance(condition, Range):
+            return values
+        other = self.column(condition.other)
+        with np.errstate(all="ignore"):
+            # Adding zero turns -0 into 0, which is all that a database knows.
+            return values / (other + 0.0) if condition.is_ratio else values - other
 
     def _evaluate(self, formula: Formula) -> np.ndarray:
         match formula:
-            case Range(column, low, high):
-                values = self.column(column)
+            case Range(low=low, high=high) | Comparison(low=low, high=high):
+                values = self.quantity(formula)
                 if low is None:
                     return values <= high
                 return values > low if high is None else (values > low) & (values <= high)
             case OneOf():
                 return self._one_of(formula)
+            case LabelRange():
+                return self._one_of(formula.as_set())
             case Missing(column, negated):
-                return np.isnan(self.column(column)) ^ negated
+                return np.isnan(self.given(column)) ^ negated
             case SameLabel():
                 return self._same_label(formula)
             case And(children) | Or(children):
@@ -52,9 +97,16 @@ class Truth:
                 return counts >= k
             case Concept(_, body):
                 return self(body)
+            case Total(score, least, most):
+                total = self.points(score)
+                if least is None:
+                    return total <= most
+                return total >= least if most is None else (total >= least) & (total <= most)
 
     def _labels(self, column: str) -> tuple[str, ...]:
-        return self.frame.attribute(column).labels or ()
+        """The frame's labels, and then the typical one if they lack it."""
+        labels, typical = self.frame.attribute(column).labels or (), self.typical.get(column)
+        return (*labels, typical) if isinstance(typical, str) and typical not in labels else labels
 
     def _one_of(self, condition: OneOf) -> np.ndarray:
         values, labels = self.column(condition.column), self._labels(condition.column)

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .cells import label_cells, mentioned_labels, number_cells, thresholds
+from .conditions import Condition, SameLabel
 from .evaluate import Truth
-from .formula import Condition, Formula, Operator, SameLabel, columns, distinct_nodes, parts
+from .formula import Formula, Operator, columns, distinct_nodes, parts
 from .rules import DecisionList, route
 from .text import outcome_text
 
@@ -84,7 +85,7 @@ def explain(
         order = {name: index for index, name in enumerate(columns(*conditions))}
         return tuple(sorted(found, key=lambda each: (not each.holds, order[each.condition.column])))
 
-    probability = float(rules.predict_row(truth.frame)[1][0, outcome])
+    probability = float(rules.probabilities(truth)[0, outcome])
     label = rules.classes[outcome]
     return Explanation(
         target, outcome, label, probability, branch, *map(reasons, (needed, implied))

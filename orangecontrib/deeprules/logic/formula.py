@@ -1,49 +1,11 @@
-"""The language: conditions, the operators that nest them, and named concepts.
+"""The language: the operators that nest conditions, named concepts, and scores."""
 
-Formulas name columns and labels by their text, so they mean the same on any table.
-A condition on a missing value is false, negated or not; only `Missing` sees one.
-"""
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-
-@dataclass(frozen=True)
-class OneOf:
-    """`column = label` or `column in {…}`; negated, `≠` or `not in`."""
-
-    column: str
-    labels: tuple[str, ...]
-    negated: bool = False
-
-
-@dataclass(frozen=True)
-class Range:
-    """`low < column ≤ high`, where None leaves a side open. Times are seconds since 1970, UTC."""
-
-    column: str
-    low: float | None = None
-    high: float | None = None
-    is_time: bool = False
-
-
-@dataclass(frozen=True)
-class Missing:
-    """`column is missing`; negated, `column is known`."""
-
-    column: str
-    negated: bool = False
-
-
-@dataclass(frozen=True)
-class SameLabel:
-    """`column = other`, by the labels' text; negated, `column ≠ other`."""
-
-    column: str
-    other: str
-    negated: bool = False
+from .conditions import Condition
 
 
 class _Nested:
@@ -109,9 +71,27 @@ class Concept(_Nested):
     body: "Formula"
 
 
-Condition = OneOf | Range | Missing | SameLabel
+@dataclass(frozen=True, eq=False)
+class Score(_Nested):
+    """A named number: the sum of the `points` of those `items` that are true."""
+
+    name: str
+    items: tuple["Formula", ...]
+    #: Whole numbers, of either sign.
+    points: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Total(_Nested):
+    """`least ≤ score ≤ most`, where None leaves a side open. Its parts are the score's items."""
+
+    score: Score
+    least: int | None = None
+    most: int | None = None
+
+
 Operator = And | Or | AtLeast
-Formula = Condition | Operator | Concept
+Formula = Condition | Operator | Concept | Total
 
 ALWAYS = And(())
 NEVER = Or(())
@@ -132,10 +112,28 @@ def operator(k: int, children: Iterable[Formula]) -> Formula:
 
 
 def parts(formula: Formula) -> tuple[Formula, ...]:
-    """An operator's children, a concept's body, or nothing."""
+    """An operator's children, a score's items, a concept's body, or nothing."""
     if isinstance(formula, Operator):
         return formula.children
+    if isinstance(formula, Total):
+        return formula.score.items
     return (formula.body,) if isinstance(formula, Concept) else ()
+
+
+def with_parts(formula: Formula, new: Sequence[Formula]) -> Formula:
+    """The same node over other parts, one for each of its own."""
+    if tuple(new) == parts(formula):
+        return formula
+    match formula:
+        case And() | Or():
+            return type(formula)(tuple(new))
+        case AtLeast(k):
+            return AtLeast(k, tuple(new))
+        case Concept(name):
+            return Concept(name, new[0])
+        case Total(score, least, most):
+            return Total(Score(score.name, tuple(new), score.points), least, most)
+    return formula
 
 
 def distinct_nodes(*formulas: Formula) -> list[Formula]:
@@ -158,42 +156,55 @@ def concepts(*formulas: Formula) -> list[Concept]:
     return [node for node in distinct_nodes(*formulas) if isinstance(node, Concept)]
 
 
+def scores(*formulas: Formula) -> list[Score]:
+    """The scores in use, each after those that it refers to."""
+    totals = (node for node in distinct_nodes(*formulas) if isinstance(node, Total))
+    return list(dict.fromkeys(total.score for total in totals))
+
+
+def conditions(*formulas: Formula) -> list[Condition]:
+    """The tests of columns in use, in reading order."""
+    return [node for node in distinct_nodes(*formulas) if isinstance(node, Condition)]
+
+
 def columns(*formulas: Formula) -> list[str]:
     """The names of the columns in use, in reading order."""
-
-    def names() -> Iterator[str]:
-        for node in distinct_nodes(*formulas):
-            if isinstance(node, Condition):
-                yield node.column
-            if isinstance(node, SameLabel):
-                yield node.other
-
-    return list(dict.fromkeys(names()))
+    return list(dict.fromkeys(name for each in conditions(*formulas) for name in each.columns))
 
 
 def count_conditions(*formulas: Formula) -> int:
-    """What a reader reads: a concept's conditions count once, and each further use as one."""
-    defined: set[Concept] = set()
+    """What a reader reads.
+
+    A concept's conditions count once, and each further use as one. A score's items count once, and
+    each number that it is compared with as one.
+
+    >>> from orangecontrib.deeprules.logic.conditions import OneOf, Range
+    >>> risk = Score("Risk", (Range("age", 60), OneOf("smoker", ("yes",))), (2, 1))
+    >>> count_conditions(Total(risk, 3), Total(risk, 1))
+    4
+    """
+    defined: set[Concept | Score] = set()
 
     def count(node: Formula) -> int:
-        if isinstance(node, OneOf):
-            return len(node.labels)
-        if isinstance(node, Range):
-            return (node.low is not None) + (node.high is not None)
+        if isinstance(node, Condition):
+            return node.size
         if isinstance(node, Operator):
             return sum(map(count, node.children))
-        if isinstance(node, Concept) and node not in defined:
-            defined.add(node)
-            return count(node.body)
-        return 1
+        named = node.score if isinstance(node, Total) else node
+        is_new = named not in defined
+        defined.add(named)
+        inside = sum(map(count, parts(node))) if is_new else 0
+        if isinstance(node, Total):
+            return inside + len({node.least, node.most} - {None})
+        return inside if is_new else 1
 
     return sum(map(count, formulas))
 
 
 def depth(*formulas: Formula) -> int:
-    """Zero for a condition, and one more for each operator on the longest way down."""
+    """Zero for a condition, and one more for each operator or score on the longest way down."""
     depths: dict[Formula, int] = {}
     for node in distinct_nodes(*formulas):
         below = max((depths[part] for part in parts(node)), default=0)
-        depths[node] = below + (isinstance(node, Operator) and bool(node.children))
+        depths[node] = below + (bool(parts(node)) and not isinstance(node, Concept))
     return max(depths.values(), default=0)

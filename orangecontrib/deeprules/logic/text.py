@@ -9,20 +9,8 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
-from .formula import (
-    And,
-    AtLeast,
-    Concept,
-    Condition,
-    Formula,
-    Missing,
-    OneOf,
-    Operator,
-    Or,
-    Range,
-    SameLabel,
-    concepts,
-)
+from .conditions import Condition, Missing, OneOf, Range, SameLabel
+from .formula import And, AtLeast, Concept, Formula, Operator, Or, concepts
 from .frame import Attribute
 from .rules import DecisionList
 

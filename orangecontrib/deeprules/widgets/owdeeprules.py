@@ -10,11 +10,11 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
 
-from ..learners.base import FormulaLearner
-from ..learners.classic import ClassicDeepRuleLearner
-from ..learners.default import DeepRuleLearner
-from ..learners.misread import misread_notice
-from ..model import DeepRuleClassifier
+from ..orange.classifier import DeepRuleClassifier
+from ..orange.learners.base import FormulaLearner
+from ..orange.learners.classic import ClassicDeepRuleLearner
+from ..orange.learners.default import DeepRuleLearner
+from ..orange.learners.misread import misread_notice
 from ..search.classic.metrics import METRICS
 from . import icon_path
 from .background import BackgroundMixin

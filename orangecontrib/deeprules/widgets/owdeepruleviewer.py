@@ -14,8 +14,8 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangewidget.report.report import get_html_img
 from orangewidget.utils.signals import LazyValue
 
-from ..features import with_concepts
-from ..model import DeepRuleClassifier
+from ..orange.classifier import DeepRuleClassifier
+from ..orange.concepts import with_concepts
 from . import icon_path
 from .background import BackgroundMixin
 from .viewer.census import Census

@@ -10,7 +10,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import TaskState
 from Orange.widgets.widget import Msg, Output, OWWidget
 
-from ..poker import (
+from ..orange.poker import (
     MAX_DEALT_CARDS,
     PRESETS,
     RANGES,

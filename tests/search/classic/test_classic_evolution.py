@@ -6,8 +6,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from orangecontrib.deeprules.logic.conditions import OneOf
 from orangecontrib.deeprules.logic.evaluate import Truth
-from orangecontrib.deeprules.logic.formula import And, OneOf, Or, count_conditions, depth
+from orangecontrib.deeprules.logic.formula import And, Or, count_conditions, depth
 from orangecontrib.deeprules.logic.frame import Attribute, Frame
 from orangecontrib.deeprules.search.classic import evolution
 from orangecontrib.deeprules.search.classic.coverage import Task

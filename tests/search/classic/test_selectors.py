@@ -1,6 +1,6 @@
 import numpy as np
 
-from orangecontrib.deeprules.logic.formula import OneOf, Range
+from orangecontrib.deeprules.logic.conditions import OneOf, Range
 from orangecontrib.deeprules.logic.frame import Attribute, Frame
 from orangecontrib.deeprules.search.classic.selectors import find_selectors
 

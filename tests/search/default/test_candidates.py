@@ -9,10 +9,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from searching import never_cancel, trainings
 
-from orangecontrib.deeprules.learners.training import to_examples
+from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range, SameLabel
 from orangecontrib.deeprules.logic.evaluate import Truth
-from orangecontrib.deeprules.logic.formula import Missing, OneOf, Range, SameLabel
-from orangecontrib.deeprules.search.default.candidates import Candidates
+from orangecontrib.deeprules.orange.learners.training import to_examples
+from orangecontrib.deeprules.search.default.conditions.candidates import Candidates
 from orangecontrib.deeprules.search.default.kernels.arrays import FORBIDDEN
 from orangecontrib.deeprules.search.default.settings import Settings
 from orangecontrib.deeprules.search.default.training import Training

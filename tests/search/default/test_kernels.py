@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from searching import never_cancel, trainings
 
-from orangecontrib.deeprules.search.default.candidates import Candidates
-from orangecontrib.deeprules.search.default.crew import Crew, Job
-from orangecontrib.deeprules.search.default.genome import constant, decode
+from orangecontrib.deeprules.search.default.conditions.candidates import Candidates
+from orangecontrib.deeprules.search.default.evolve.genome import constant, decode
+from orangecontrib.deeprules.search.default.evolve.pricing import Pricing
+from orangecontrib.deeprules.search.default.evolve.runner import Job, Runner
 from orangecontrib.deeprules.search.default.kernels import arrays, breeding, tables
-from orangecontrib.deeprules.search.default.kernels.arrays import GATE, HALF, LOW, Code
-from orangecontrib.deeprules.search.default.pricing import Pricing
+from orangecontrib.deeprules.search.default.kernels.arrays import GATE, HALF, LOW, Loss
 from orangecontrib.deeprules.search.default.settings import Settings
 
 few = settings(max_examples=30)
@@ -25,17 +25,17 @@ def naive_entropy(*counts):
     return sum(-count * math.log2(count / sum(counts)) for count in counts if count)
 
 
-def naive_error_bits(code, covered):
-    p, n = (code.unit * half for half in divmod(covered, 1 << HALF))
-    missed, rejected = (code.unit * half for half in divmod(code.total - covered, 1 << HALF))
+def naive_error_bits(loss, covered):
+    p, n = (loss.unit * half for half in divmod(covered, 1 << HALF))
+    missed, rejected = (loss.unit * half for half in divmod(loss.total - covered, 1 << HALF))
     if p * rejected <= n * missed:
         by_side = naive_entropy(p + missed, n + rejected)
     else:
-        inside = p + n if code.majority and p < n else naive_entropy(p, n)
+        inside = p + n if loss.majority and p < n else naive_entropy(p, n)
         by_side = inside + naive_entropy(missed, rejected)
     wrong, right = n + missed, p + rejected
     by_outcome = naive_entropy(wrong, right) if wrong < right else wrong + right
-    return (1 - code.accuracy_share) * by_side + code.accuracy_share * by_outcome
+    return (1 - loss.accuracy_share) * by_side + loss.accuracy_share * by_outcome
 
 
 class Bench:
@@ -51,10 +51,10 @@ class Bench:
             self.candidates, options, self.layout.pack(self.present), TARGET, max_size
         )
         self.task = pricing.task(pricing.usual, 0)
-        self.crew = Crew(50, never_cancel)
+        self.runner = Runner(50, never_cancel)
 
     def run(self, *job):
-        return self.crew.run(self.task, Job(*job))
+        return self.runner.run(self.task, Job(*job))
 
     def lineage(self, operations):
         """Each individual is bred from the one before it."""
@@ -83,10 +83,10 @@ class Bench:
 @given(st.tuples(*[st.integers(0, 9000)] * 4), st.sampled_from([1, 0.37]), st.booleans())
 def test_error_bits(counts, unit, majority):
     p, n, missed, rejected = counts
-    code = Code((p + missed << HALF) + n + rejected, float(unit), 0.5, majority)
+    loss = Loss((p + missed << HALF) + n + rejected, float(unit), 0.5, majority)
     covered, bits = np.array([(p << HALF) + n]), np.empty(1)
-    tables.price_coverages(code, covered, bits)
-    assert bits[0] == pytest.approx(naive_error_bits(code, int(covered[0])), abs=1e-6)
+    tables.price_coverages(loss, covered, bits)
+    assert bits[0] == pytest.approx(naive_error_bits(loss, int(covered[0])), abs=1e-6)
 
 
 @given(st.lists(st.floats(-2, 2) | st.just(math.nan), min_size=1, max_size=150))
@@ -119,7 +119,7 @@ def test_a_tally_holds_the_two_sides_weights_in_proportion(training):
     bench, examples = Bench(training), training.examples
     own = examples.y == TARGET
     sides = [examples.weights[side & bench.present].sum() for side in (own, ~own)]
-    total = bench.task.code.total
+    total = bench.task.loss.total
     assert (total >> HALF) / (total & LOW) == pytest.approx(sides[0] / sides[1], rel=1e-4)
 
 
@@ -132,12 +132,12 @@ def test_incremental_scores_equal_scores_from_scratch(training, operations):
         tree, value = individual.tree, bench.truth(individual.tree)
         np.testing.assert_array_equal(training.truth(decode(tree, bench.candidates.formula)), value)
         assert individual.covered == bench.tally(value)
-        expected = naive_error_bits(bench.task.code, individual.covered)
+        expected = naive_error_bits(bench.task.loss, individual.covered)
         assert individual.errors == pytest.approx(expected, abs=1e-6)
         for index, node in enumerate(tree[1:], 1):
             flipped = bench.tally(bench.truth(tree, index))
             assert flipped == individual.covered - node["true"] + node["false"]
-            care = bench.layout.unpack(bench.crew.sets[index, arrays.CARE])
+            care = bench.layout.unpack(bench.runner.sets[index, arrays.CARE])
             np.testing.assert_array_equal(care, (bench.truth(tree, index) != value) & bench.present)
             for step, change in (1, -node["just_true"]), (-1, node["just_false"]):
                 if node["literal"] == GATE:
@@ -153,7 +153,7 @@ def test_a_childs_price_is_that_of_its_nodes(training, operations):
     for individual in bench.lineage(operations):
         literals = individual.tree["literal"][1:]
         leaves = literals[literals != GATE]
-        gates = bench.task.rules.gate_price * (len(literals) - len(leaves))
+        gates = bench.task.limits.gate_price * (len(literals) - len(leaves))
         expected = gates + bench.task.prices[0, leaves & 1, leaves >> 1].sum()
         assert individual.price == pytest.approx(expected, rel=1e-5)
         assert individual.size == len(leaves)

@@ -14,13 +14,15 @@ from searching import never_cancel, trainings
 from sklearn.metrics import roc_auc_score
 
 from orangecontrib.deeprules import DeepRuleLearner
-from orangecontrib.deeprules.learners.training import to_examples
 from orangecontrib.deeprules.logic import formula as language
+from orangecontrib.deeprules.logic.conditions import Missing, OneOf, SameLabel
 from orangecontrib.deeprules.logic.evaluate import Truth
-from orangecontrib.deeprules.search.default import crew, learning
-from orangecontrib.deeprules.search.default.budget import share_out
-from orangecontrib.deeprules.search.default.kernels.arrays import Rules
-from orangecontrib.deeprules.search.default.polishing import Description, polish
+from orangecontrib.deeprules.orange.learners.training import to_examples
+from orangecontrib.deeprules.search.default import learn as learning
+from orangecontrib.deeprules.search.default.evolve import runner
+from orangecontrib.deeprules.search.default.finish.budget import share_out
+from orangecontrib.deeprules.search.default.finish.polishing import Description, polish
+from orangecontrib.deeprules.search.default.kernels.arrays import Limits
 from orangecontrib.deeprules.search.default.settings import PARTS, Settings
 from orangecontrib.deeprules.search.default.training import Training
 
@@ -62,8 +64,8 @@ def test_a_model_obeys_its_settings_and_names_each_branchs_majority(training, op
     assert language.depth(*rules.formulas) <= options.depth_limit
     for node in language.distinct_nodes(*rules.formulas):
         assert options.at_least or not isinstance(node, language.AtLeast)
-        assert options.compare_columns or not isinstance(node, language.SameLabel)
-        if isinstance(node, language.OneOf | language.SameLabel):
+        assert options.compare_columns or not isinstance(node, SameLabel)
+        if isinstance(node, OneOf | SameLabel):
             assert options.negation or not node.negated
 
     left = np.ones(len(examples.y), bool)
@@ -88,8 +90,8 @@ def test_the_first_formula_describes_the_target_class(name):
 def test_the_model_does_not_depend_on_the_number_of_threads(monkeypatch):
     x = np.random.default_rng(0).random((8, 3000))
     data = numeric(x, x[:5].sum(axis=0) > 2.5)
-    monkeypatch.setattr(crew, "_SHARING_WORK", -1)
-    monkeypatch.setattr(crew, "_MAX_THREADS", 5)
+    monkeypatch.setattr(runner, "_SHARING_WORK", -1)
+    monkeypatch.setattr(runner, "_MAX_THREADS", 5)
     models = set()
     for n_threads in 1, 2, 5:
         monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", n_threads)
@@ -155,9 +157,9 @@ def test_a_voter_that_counts_twice_is_not_repeated_and_not_lost(n_others, k):
     x = np.random.default_rng(0).integers(2, size=(n_others + 1, 1000))
     examples = to_examples(categorical(x, x[0] + x.sum(axis=0) >= k))
     training = Training(examples, Truth(examples.frame))
-    voters = [language.OneOf(f"c{index}", (f"c{index}1",)) for index in (0, *range(len(x)))]
+    voters = [OneOf(f"c{index}", (f"c{index}1",)) for index in (0, *range(len(x)))]
     _, code = training.weigh(training.all_rows, 1)
-    rules = Rules(50, 5, True, 8, 1.0, 0.0)
+    rules = Limits(50, 5, True, 8, 1.0, 0.0)
     draft = Description(1, language.AtLeast(k, tuple(voters)), code, rules)
     formula = polish(draft, training, training.all_rows, None, never_cancel).formula
     np.testing.assert_array_equal(training.truth(formula), examples.y)
@@ -177,7 +179,7 @@ def test_missing_values_can_be_the_rule():
     x = np.random.default_rng(0).random((3, 300))
     x[1, x[2] > 0.6] = np.nan
     model = DeepRuleLearner(target_class="yes")(numeric(x[:2], np.isnan(x[1])))
-    assert conditions(model) == [language.Missing("x1")]
+    assert conditions(model) == [Missing("x1")]
 
 
 def test_simplicity_trades_size():

@@ -12,7 +12,8 @@ from Orange.widgets.tests.utils import simulate
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 from viewing import HEART, LONG_NAME, ViewerTest, heart_model, model_of, oddly_named, wide_model
 
-from orangecontrib.deeprules.logic.formula import And, Concept, OneOf, Or, Range
+from orangecontrib.deeprules.logic.conditions import OneOf, Range
+from orangecontrib.deeprules.logic.formula import And, Concept, Or
 from orangecontrib.deeprules.widgets.viewer.items import TextItem
 from orangecontrib.deeprules.widgets.viewer.lettering import Lettering
 from orangecontrib.deeprules.widgets.viewer.view import UNLIMITED

@@ -9,7 +9,8 @@ from AnyQt.QtWidgets import QApplication
 from Orange.data import Table
 from viewing import HEART, ViewerTest, heart_model, model_of, wide_model
 
-from orangecontrib.deeprules.logic.formula import And, OneOf, Or, Range
+from orangecontrib.deeprules.logic.conditions import OneOf, Range
+from orangecontrib.deeprules.logic.formula import And, Or
 
 
 class OpenViewerTest(ViewerTest):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...logic.formula import OneOf
+from ...logic.conditions import OneOf
 from ...logic.frame import Attribute, Frame
 from ..bitsets import weight_levels
 from .selectors import Selector

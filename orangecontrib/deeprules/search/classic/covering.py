@@ -5,8 +5,9 @@ import numpy as np
 from ...logic.evaluate import Truth
 from ...logic.formula import ALWAYS, Formula
 from ...logic.frame import Frame
+from ...logic.grades import keep_first
 from ...logic.history import Generation, Progress, Ranked, Report
-from ...logic.rules import Branch, DecisionList, keep_first
+from ...logic.rules import Branch, DecisionList
 from ..bitsets import WEIGHT_UNIT
 from ..examples import Examples
 from ..jit import COMPILING, ensure_compiled

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ...logic.formula import And, Condition, Formula, Or
+from ...logic.conditions import Condition
+from ...logic.formula import And, Formula, Or
 
 
 class Individual(NamedTuple):

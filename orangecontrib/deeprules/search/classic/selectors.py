@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...logic.formula import OneOf, Range
+from ...logic.conditions import OneOf, Range
 from ...logic.frame import Attribute, Frame
 from ..thresholds import short_threshold
 

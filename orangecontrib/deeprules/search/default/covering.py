@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...logic.formula import count_conditions
-from .budget import share_out
-from .describing import Describer, Outcome
-from .polishing import Description
+from .evolve.stages import Describer, Outcome
+from .finish.budget import share_out
+from .finish.polishing import Description
 from .settings import Settings
 
 #: Finds a class's formula among the rows that are present, given the conditions used so far.

@@ -1,6 +1,11 @@
 """What a fit is asked for, and the limits on what it attempts."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+from ...logic.formula import Formula
+from ...logic.rules import DecisionList
+from .tuning import Tuning
 
 #: The most conditions, and operators on top of each other, in one class's formula.
 MAX_SIZE = 500
@@ -38,6 +43,20 @@ class Settings:
     random_state: int | None = 0
     simplicity: int = 5
     effort: int = 3
+    #: The goal, of which at most one is set. It is about `target`, or else the rarest class.
+    miss_cost: float | Literal["balanced"] | None = None
+    min_recall: float | None = None
+    min_precision: float | None = None
+    #: Columns, each with 1 or -1: the target's probability may only rise, or fall, as it grows.
+    directions: tuple[tuple[str, int], ...] = ()
+    #: Categorical columns whose labels are in order.
+    ordered: tuple[str, ...] = ()
+    #: A model on the examples' columns and classes, and subformulas of it that must stay.
+    start_from: DecisionList | None = None
+    locked: tuple[Formula, ...] = ()
+    #: The most threads, or None to let the search choose.
+    n_jobs: int | None = None
+    tuning: Tuning = Tuning()
     #: Names from `PARTS`.
     without: frozenset[str] = frozenset()
 

@@ -9,8 +9,8 @@ from ...logic.evaluate import Truth
 from ...logic.formula import Formula
 from ..bitsets import WEIGHT_UNIT, RowLayout
 from ..examples import Examples
-from .kernels.arrays import HALF, LOW, Code, Rows, Rules
-from .kernels.lanes import LANES, aligned_words
+from .kernels.arrays import HALF, LOW, Limits, Loss, Rows
+from .kernels.simd import LANES, aligned_words
 from .kernels.tables import count_groups
 
 
@@ -18,8 +18,8 @@ class Task(NamedTuple):
     """One class against the rest, in the kernels' terms: the leading arguments of `breed`."""
 
     rows: Rows
-    code: Code
-    rules: Rules
+    loss: Loss
+    limits: Limits
     #: [dual, negated, condition]
     prices: np.ndarray
 
@@ -52,7 +52,7 @@ class Training:
         is_target = self.layout.word_class == target
         return bool(present[is_target].any() and present[~is_target].any())
 
-    def weigh(self, present: np.ndarray, target: int) -> tuple[np.ndarray, Code]:
+    def weigh(self, present: np.ndarray, target: int) -> tuple[np.ndarray, Loss]:
         """The tally of a row in each word, and the plain entropy code, for mixed rows."""
         sizes = np.zeros(len(present))
         count_groups(present[None], np.arange(len(sizes)), np.ones(len(sizes)), sizes[None])
@@ -66,4 +66,4 @@ class Training:
         # Evidence comes in rows, not in weights: an average row of the smaller side counts as one.
         n_target, n_rest = sizes[is_target].sum(), sizes[~is_target].sum()
         unit = n_target / (total >> HALF) if n_target <= n_rest else n_rest / (total & LOW)
-        return tallies, Code(total, float(unit), 0.0, False)
+        return tallies, Loss(total, float(unit), 0.0, False)

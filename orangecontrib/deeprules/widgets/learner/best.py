@@ -20,7 +20,7 @@ from AnyQt.QtWidgets import (
 from ...logic.formula import count_conditions
 from ...logic.history import Generation
 from ...logic.text import formula_line, formula_text
-from ...model import DeepRuleClassifier
+from ...orange.classifier import DeepRuleClassifier
 
 _SHOWN_CHARACTERS = 200
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from Orange.data import Table
 from Orange.widgets.utils.concurrent import TaskState
 
-from ...learners.base import FormulaLearner
 from ...logic.history import Generation, Progress
-from ...model import DeepRuleClassifier
+from ...orange.classifier import DeepRuleClassifier
+from ...orange.learners.base import FormulaLearner
 
 _SECONDS_BETWEEN_NEWS = 0.15
 

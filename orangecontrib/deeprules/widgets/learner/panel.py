@@ -16,7 +16,7 @@ from AnyQt.QtWidgets import (
 from orangewidget.utils.combobox import ComboBox
 
 from ...logic.history import Generation
-from ...model import DeepRuleClassifier
+from ...orange.classifier import DeepRuleClassifier
 from .best import BestFormulas, formula_view
 from .fitting import Fit, News
 from .plot import EvolutionPlot

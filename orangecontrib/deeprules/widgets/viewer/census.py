@@ -15,8 +15,8 @@ from Orange.data.table import DomainTransformationError
 
 from ...logic.evaluate import Truth
 from ...logic.formula import And, Concept, Formula, Operator, concepts
-from ...model import DeepRuleClassifier
-from ...reading import Finder
+from ...orange.classifier import DeepRuleClassifier
+from ...orange.reading import Finder
 from .outline import Node, Outline, Section
 
 # A block holds a byte for each of its rows and nodes, in a few arrays at a time.

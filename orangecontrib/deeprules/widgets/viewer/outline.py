@@ -5,17 +5,11 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ...logic.formula import (
-    Concept,
-    Condition,
-    Formula,
-    Operator,
-    concepts,
-    count_conditions,
-)
+from ...logic.conditions import Condition
+from ...logic.formula import Concept, Formula, Operator, concepts, count_conditions
 from ...logic.rules import Branch
 from ...logic.text import formula_line, name_text, operator_text
-from ...model import DeepRuleClassifier
+from ...orange.classifier import DeepRuleClassifier
 
 
 @dataclass(eq=False)

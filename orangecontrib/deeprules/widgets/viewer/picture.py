@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from AnyQt.QtGui import QColor
 from Orange.data import Table
 
-from ...model import DeepRuleClassifier
+from ...orange.classifier import DeepRuleClassifier
 from .census import Census
 from .outline import Outline
 from .trace import Trace

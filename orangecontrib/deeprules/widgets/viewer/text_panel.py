@@ -14,7 +14,7 @@ from AnyQt.QtGui import (
 )
 from AnyQt.QtWidgets import QTextEdit
 
-from ...model import DeepRuleClassifier
+from ...orange.classifier import DeepRuleClassifier
 
 _QUOTED_OR_KEYWORD = re.compile(
     r'"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`'

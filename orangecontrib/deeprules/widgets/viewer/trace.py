@@ -2,8 +2,9 @@
 
 from Orange.data import Table
 
+from ...logic.conditions import Condition
 from ...logic.evaluate import Truth
-from ...logic.formula import Concept, Condition, Formula, Operator, columns, distinct_nodes
+from ...logic.formula import Concept, Formula, Operator, columns, distinct_nodes
 from ...logic.text import name_text
 from .outline import Node, Outline
 

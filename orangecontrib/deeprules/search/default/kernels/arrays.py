@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .lanes import LANES, aligned_words
+from .simd import LANES, aligned_words
 
 HALF = 32
 LOW = (1 << HALF) - 1
@@ -79,7 +79,7 @@ def to_tiles(by_condition: np.ndarray) -> np.ndarray:
     return tiles.reshape(len(tiles), n_words * TILE)
 
 
-class Code(NamedTuple):
+class Loss(NamedTuple):
     """What `fitness.error_bits` needs."""
 
     total: int  #: The tally of all rows.
@@ -88,7 +88,7 @@ class Code(NamedTuple):
     majority: bool  #: Whether covered rows are worth something only as a majority.
 
 
-class Rules(NamedTuple):
+class Limits(NamedTuple):
     """What a formula may be, and what it pays."""
 
     max_size: int
@@ -99,7 +99,7 @@ class Rules(NamedTuple):
     gate_price: float
 
 
-class Brood(NamedTuple):
+class JobBatch(NamedTuple):
     """The jobs of one task that threads share, a batch at a time."""
 
     trees: np.ndarray  #: [job, 2, node], a parent, which its child replaces, and a donor.
@@ -115,10 +115,10 @@ WAITING, UNFINISHED = range(2)
 CLOSED = -(1 << 40)
 
 
-def new_brood(n_jobs: int, n_nodes: int) -> Brood:
+def new_batch(n_jobs: int, n_nodes: int) -> JobBatch:
     orders, counts = np.empty((n_jobs, 2), np.int64), np.empty((n_jobs, 6), np.int64)
     trees, bits = np.empty((n_jobs, 2, n_nodes), NODE), np.empty((n_jobs, 2))
-    return Brood(trees, orders, np.zeros(2, np.int64), counts, bits)
+    return JobBatch(trees, orders, np.zeros(2, np.int64), counts, bits)
 
 
 class Workspace(NamedTuple):

@@ -10,10 +10,10 @@ from .arrays import (
     VALUE,
     WAITING,
     WORK,
-    Brood,
-    Code,
+    JobBatch,
+    Limits,
+    Loss,
     Rows,
-    Rules,
     Workspace,
 )
 from .climbing import extend, prune
@@ -51,8 +51,8 @@ def _copy_tree(source: np.ndarray, target: np.ndarray) -> None:
 @inlined
 def _make_child(
     rows: Rows,
-    code: Code,
-    rules: Rules,
+    loss: Loss,
+    limits: Limits,
     prices: np.ndarray,
     work: Workspace,
     parent: np.ndarray,
@@ -73,7 +73,7 @@ def _make_child(
     # One loop holds all stages, as each further call of a subroutine takes time to compile.
     while True:
         tidy(tree, work.spare)
-        evaluate(tree, rows, work.sets, work.counters, work.price, rules.gate_price)
+        evaluate(tree, rows, work.sets, work.counters, work.price, limits.gate_price)
         state[WORK] += 8 * tree[0].end * (len(rows.present) + 32)
         finished = operation == EVALUATE or state[WORK] <= _WORK_PER_CALL
         if stage == _LOADING:
@@ -83,17 +83,17 @@ def _make_child(
             stage = _VARYING
         elif stage == _VARYING:
             if operation == CROSS:
-                cross(rows, code, rules, work, donor, top)
+                cross(rows, loss, limits, work, donor, top)
             elif operation == DROP:
                 drop(work)
             else:
-                sprout(rows, code, rules, work, operation == VOTE)
+                sprout(rows, loss, limits, work, operation == VOTE)
             stage = _SETTLING
         elif operation == EVALUATE or (stage == _CLIMBING and not finished):
             break
-        elif prune(tree, code, rules):
+        elif prune(tree, loss, limits):
             continue
-        elif operation == PRUNE or not finished or not extend(rows, code, rules, work):
+        elif operation == PRUNE or not finished or not extend(rows, loss, limits, work):
             if stage == _CLIMBING:
                 break
             for index in range(tree[0].end):
@@ -106,11 +106,11 @@ def _make_child(
 @kernel
 def breed(
     rows: Rows,
-    code: Code,
-    rules: Rules,
+    loss: Loss,
+    limits: Limits,
     prices: np.ndarray,
     work: Workspace,
-    brood: Brood,
+    batch: JobBatch,
     offered: int,
     is_leader: bool,
 ) -> bool:
@@ -119,7 +119,7 @@ def breed(
     Most jobs take less time than waking a thread does, so for a moment the leader stays awake for
     the batch's end, and the others for the next batch.
     """
-    turns, spent, idle = brood.turns, 0, 0
+    turns, spent, idle = batch.turns, 0, 0
     if offered:
         exchange(turns, UNFINISHED, offered)
         exchange(turns, WAITING, offered)
@@ -131,14 +131,14 @@ def breed(
                 break
             idle += 1
             continue
-        parent, donor = brood.trees[job, 0], brood.trees[job, 1]
-        operation, seed = brood.orders[job, 0], brood.orders[job, 1]
-        finished = _make_child(rows, code, rules, prices, work, parent, donor, operation, seed)
+        parent, donor = batch.trees[job, 0], batch.trees[job, 1]
+        operation, seed = batch.orders[job, 0], batch.orders[job, 1]
+        finished = _make_child(rows, loss, limits, prices, work, parent, donor, operation, seed)
         _copy_tree(work.tree, parent)
-        root, counts = parent[0], brood.counts[job]
+        root, counts = parent[0], batch.counts[job]
         counts[0], counts[1], counts[2], counts[3] = root.end, root.true, root.size, root.height
         counts[4], counts[5] = work.state[WORK], finished
-        brood.bits[job, 0], brood.bits[job, 1] = error_bits(code, root.true), root.price
+        batch.bits[job, 0], batch.bits[job, 1] = error_bits(loss, root.true), root.price
         spent += work.state[WORK]
         idle = 0
         fetch_add(turns, UNFINISHED, -1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...jit import i64, subroutine
-from .arrays import GATE, HALF, LOW, MAX_VOTERS, N_SITES, REPLACE, Code, Rows, Rules, Workspace
+from .arrays import GATE, HALF, LOW, MAX_VOTERS, N_SITES, REPLACE, Limits, Loss, Rows, Workspace
 from .fitness import error_bits, slopes
 from .growing import grow_term, key_score, sort_key
 from .sites import insert, merges, room, site_region, site_tally, turns_off
@@ -26,29 +26,29 @@ def _can_be_constant(tree: np.ndarray, index: int, value: int) -> bool:
 
 
 @subroutine
-def prune(tree: np.ndarray, code: Code, rules: Rules) -> bool:
+def prune(tree: np.ndarray, loss: Loss, limits: Limits) -> bool:
     """Make the best removal or change of a k, if it pays or the tree is past a limit."""
     root = tree[0]
-    now = error_bits(code, root.true)
-    too_deep, excess = root.height > rules.max_depth, root.size - rules.max_size
+    now = error_bits(loss, root.true)
+    too_deep, excess = root.height > limits.max_depth, root.size - limits.max_size
     must = too_deep or excess > 0
     best, best_index, best_move = -np.inf if must else _TINY, i64(0), i64(0)
     for index in range(1, root.end):
         node = tree[index]
-        if too_deep and node.level + node.height <= rules.max_depth:
+        if too_deep and node.level + node.height <= limits.max_depth:
             continue
         for move in range(4):
             if move <= _MAKE_TRUE:
                 possible = _can_be_constant(tree, index, move)
                 change = node.false if move == _MAKE_TRUE else -node.true
-                refund = node.price + rules.gate_price * (tree[node.parent].arity == 2)
+                refund = node.price + limits.gate_price * (tree[node.parent].arity == 2)
             else:
                 k = node.k + 1 if move == _RAISE_K else node.k - 1
-                may_vote = rules.at_least and node.arity <= MAX_VOTERS
+                may_vote = limits.at_least and node.arity <= MAX_VOTERS
                 possible = 1 <= k <= node.arity and (node.arity == 2 or may_vote) and not must
                 change, refund = -node.just_true if move == _RAISE_K else node.just_false, 0.0
             if possible:
-                gain = now - error_bits(code, root.true + change) + refund
+                gain = now - error_bits(loss, root.true + change) + refund
                 if excess > 0 and gain < 0:
                     gain /= min(node.size, excess)
                 if gain > best:
@@ -62,7 +62,7 @@ def prune(tree: np.ndarray, code: Code, rules: Rules) -> bool:
 
 @subroutine
 def _list_hopes(
-    tree: np.ndarray, hopes: np.ndarray, rules: Rules, saved: float, lost: float
+    tree: np.ndarray, hopes: np.ndarray, limits: Limits, saved: float, lost: float
 ) -> int:
     """List the sites that may gain something, and return their number.
 
@@ -80,8 +80,8 @@ def _list_hopes(
                 whole = saved * (now >> HALF) + lost * (now & LOW) + 1e-9
                 changed = (abs(more_target) + abs(more_others)) / whole
                 more_good = max(more_others if turns_off(site) else more_target, 0.0)
-                hope += 2 * changed * rules.condition_price + more_good / 2
-            if hope > _TINY and room(tree, index, site, rules) > 0:
+                hope += 2 * changed * limits.condition_price + more_good / 2
+            if hope > _TINY and room(tree, index, site, limits) > 0:
                 hopes[count] = sort_key(np.float32(hope), LOW - index * N_SITES - site)
                 count += 1
     return count
@@ -111,14 +111,14 @@ def _scale_siblings(tree: np.ndarray, index: int, site: int, price: np.ndarray, 
 
 
 @subroutine
-def extend(rows: Rows, code: Code, rules: Rules, work: Workspace) -> bool:
+def extend(rows: Rows, loss: Loss, limits: Limits, work: Workspace) -> bool:
     """Make the best addition or replacement, if it pays. Sites are searched by falling hope."""
     tree, picked = work.tree, work.picked
     covered = tree[0].true
-    now = error_bits(code, covered)
-    saved, lost = slopes(code, covered)
+    now = error_bits(loss, covered)
+    saved, lost = slopes(loss, covered)
     best, best_place, best_length = _TINY, i64(0), i64(0)
-    for waiting in range(_list_hopes(tree, work.hopes, rules, saved, lost), 0, -1):
+    for waiting in range(_list_hopes(tree, work.hopes, limits, saved, lost), 0, -1):
         hope = _pop_highest(work.hopes, waiting)
         if key_score(hope) <= best:
             break
@@ -126,22 +126,22 @@ def extend(rows: Rows, code: Code, rules: Rules, work: Workspace) -> bool:
         index, site = place // N_SITES, place % N_SITES
         node, off = tree[index], turns_off(site)
         base, bar = covered, now
-        longest = min(room(tree, index, site, rules), rules.longest_term)
+        longest = min(room(tree, index, site, limits), limits.longest_term)
         if site == REPLACE:
             base, bar, longest = covered - node.true, now + node.price, min(longest, node.size)
         elif site < REPLACE and not merges(tree, index, site):
-            bar -= rules.gate_price
+            bar -= limits.gate_price
         site_region(work.sets, index, site, work.region)
         _scale_siblings(tree, index, site, work.price, _BAN)
         cost, length = grow_term(
-            rows, code, rules, work, base, off, longest, i64(0), saved, lost, bar
+            rows, loss, limits, work, base, off, longest, i64(0), saved, lost, bar
         )
         _scale_siblings(tree, index, site, work.price, 1 / _BAN)
         gain = bar - cost
         node.seen_rows[site] = site_tally(tree, index, site)
-        node.seen_gain[site] = max(gain, -rules.condition_price)
+        node.seen_gain[site] = max(gain, -limits.condition_price)
         if site == REPLACE and gain <= _TINY:  # The node found itself, which is no near miss.
-            node.seen_gain[site] = min(node.seen_gain[site], -0.3 * rules.condition_price)
+            node.seen_gain[site] = min(node.seen_gain[site], -0.3 * limits.condition_price)
         if gain > best:
             best, best_place, best_length = gain, place, length
             for position in range(length):

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...jit import i64, subroutine
 from .arrays import TILE, Rows
-from .lanes import LANES, add_up, load, popcounts, spread, store
+from .simd import LANES, add_up, load, popcounts, spread, store
 
 
 @subroutine

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...jit import i64, subroutine
-from .arrays import HALF, LOW, Code
+from .arrays import HALF, LOW, Loss
 
 # Most counts are small whole numbers, and looking one up is much quicker than a logarithm.
 _X_LOG_X = np.array([0.0, *(x * math.log2(x) for x in range(1, 4096))])
@@ -26,30 +26,30 @@ def entropy(a: float, b: float) -> float:
 
 
 @subroutine
-def error_bits(code: Code, covered: int) -> float:
+def error_bits(loss: Loss, covered: int) -> float:
     """A mix of two codes: the class on each side of the formula, and right against wrong."""
-    p, n = (covered >> HALF) * code.unit, (covered & LOW) * code.unit
-    missed = ((code.total - covered) >> HALF) * code.unit
-    rejected = ((code.total - covered) & LOW) * code.unit
+    p, n = (covered >> HALF) * loss.unit, (covered & LOW) * loss.unit
+    missed = ((loss.total - covered) >> HALF) * loss.unit
+    rejected = ((loss.total - covered) & LOW) * loss.unit
     if p * rejected <= n * missed:  # It must describe the target, not the rest.
         by_side = entropy(p + missed, n + rejected)
-    elif code.majority and p < n:
+    elif loss.majority and p < n:
         by_side = p + n + entropy(missed, rejected)
     else:
         by_side = entropy(p, n) + entropy(missed, rejected)
     wrong, right = n + missed, p + rejected
     by_outcome = entropy(wrong, right) if wrong < right else wrong + right
-    return by_side + code.accuracy_share * (by_outcome - by_side)
+    return by_side + loss.accuracy_share * (by_outcome - by_side)
 
 
 @subroutine
-def slopes(code: Code, covered: int) -> tuple[float, float]:
+def slopes(loss: Loss, covered: int) -> tuple[float, float]:
     """About what covering one more unit of the target saves, and of the other classes costs."""
-    p, n = (covered >> HALF) * code.unit + 1, (covered & LOW) * code.unit + 1
-    missed = ((code.total - covered) >> HALF) * code.unit + 1
-    rejected = ((code.total - covered) & LOW) * code.unit + 1
+    p, n = (covered >> HALF) * loss.unit + 1, (covered & LOW) * loss.unit + 1
+    missed = ((loss.total - covered) >> HALF) * loss.unit + 1
+    rejected = ((loss.total - covered) & LOW) * loss.unit + 1
     sides = (missed + rejected) / (p + n)
-    outcome = code.accuracy_share * math.log2((p + rejected) / (n + missed))
-    saved = (1 - code.accuracy_share) * math.log2(p / missed * sides) + outcome
-    lost = (1 - code.accuracy_share) * math.log2(rejected / n / sides) + outcome
-    return max(saved, 0.5) * code.unit, max(lost, 0.5) * code.unit
+    outcome = loss.accuracy_share * math.log2((p + rejected) / (n + missed))
+    saved = (1 - loss.accuracy_share) * math.log2(p / missed * sides) + outcome
+    lost = (1 - loss.accuracy_share) * math.log2(rejected / n / sides) + outcome
+    return max(saved, 0.5) * loss.unit, max(lost, 0.5) * loss.unit

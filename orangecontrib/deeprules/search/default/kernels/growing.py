@@ -6,7 +6,7 @@
 import numpy as np
 
 from ...jit import i64, subroutine
-from .arrays import FORBIDDEN, HALF, LOW, WORK, Code, Rows, Rules, Workspace
+from .arrays import FORBIDDEN, HALF, LOW, WORK, Limits, Loss, Rows, Workspace
 from .counting import add_input, fill, intersect, tally, tally_conditions
 from .fitness import error_bits
 
@@ -75,8 +75,8 @@ def best_literals(
 @subroutine
 def grow_term(
     rows: Rows,
-    code: Code,
-    rules: Rules,
+    loss: Loss,
+    limits: Limits,
     work: Workspace,
     base: int,
     off: int,
@@ -99,27 +99,27 @@ def grow_term(
     for step in range(longest):
         evidence, promising = np.inf, True
         if step >= given:
-            ideal = error_bits(code, base + sign * (inside & good_half))
-            if ideal + spent + 0.8 * rules.condition_price >= min(best, bar):
+            ideal = error_bits(loss, base + sign * (inside & good_half))
+            if ideal + spent + 0.8 * limits.condition_price >= min(best, bar):
                 break
-            promising = step == 0 and bar - ideal > _PROMISING * rules.condition_price
+            promising = step == 0 and bar - ideal > _PROMISING * limits.condition_price
             work.state[WORK] += tally_conditions(rows, region, work.occupied, counts) + 8 * len(
                 counts
             )
             ending, picked[step], evidence = best_literals(
-                counts, work.price, inside, off, good_bits, bad_bits, code.unit
+                counts, work.price, inside, off, good_bits, bad_bits, loss.unit
             )
             for option in range(2):
                 literal = picked[step] if option else ending
                 kept = inside - counts[literal >> 1] if literal & 1 else counts[literal >> 1]
-                cost = error_bits(code, base + sign * kept) + spent
+                cost = error_bits(loss, base + sign * kept) + spent
                 cost += work.price[(literal & 1) ^ off, literal >> 1]
                 if cost < best:
                     best, length, last = cost, step + 1, literal
-        if evidence < _GIVE_UP * rules.condition_price and not promising:
+        if evidence < _GIVE_UP * limits.condition_price and not promising:
             break
         condition, negated = picked[step] >> 1, picked[step] & 1
-        spent += work.price[negated ^ off, condition] + rules.gate_price * (step == 0)
+        spent += work.price[negated ^ off, condition] + limits.gate_price * (step == 0)
         intersect(region, region, rows.by_condition[condition], -negated)
         inside = tally(region, region, rows.weight)
         if inside & ~good_half == 0:
@@ -147,7 +147,7 @@ def _best_voter(work: Workspace, off: int, distance: float, spread: float) -> in
 
 @subroutine
 def grow_vote(
-    rows: Rows, code: Code, work: Workspace, base: int, off: int, longest: int, thrift: float
+    rows: Rows, loss: Loss, work: Workspace, base: int, off: int, longest: int, thrift: float
 ) -> tuple[int, int]:
     """Grow an `at least k` in `work.region` into `work.picked[0]`; return its length and k.
 
@@ -188,7 +188,7 @@ def grow_vote(
         intersect(region, counters[0], rows.by_condition[condition], -negated)
         for k in range(1, step + 2):
             kept = tally(counters[k], counters[k], rows.weight)
-            cost = error_bits(code, base - kept if off else base + kept) + spent
+            cost = error_bits(loss, base - kept if off else base + kept) + spent
             if cost < best:
                 best, length, best_k = cost, step + 1, k
     return length, best_k

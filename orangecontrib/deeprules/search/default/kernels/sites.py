@@ -19,7 +19,7 @@ from .arrays import (
     OR_WITH,
     REPLACE,
     VALUE,
-    Rules,
+    Limits,
 )
 from .counting import intersect
 from .trees import append
@@ -38,23 +38,23 @@ def merges(tree: np.ndarray, index: int, site: int) -> bool:
 
 
 @subroutine
-def room(tree: np.ndarray, index: int, site: int, rules: Rules) -> int:
+def room(tree: np.ndarray, index: int, site: int, limits: Limits) -> int:
     """How many conditions fit in a site: none if it is out of bounds or repeats another."""
     node = tree[index]
-    free, below = rules.max_size - tree[0].size, 1
+    free, below = limits.max_size - tree[0].size, 1
     if index == 0:
         exists = node.arity == 0 and site == (JOIN if node.k else JOIN_AND_RAISE)
     elif site == REPLACE:
         exists, free, below = not node.protected, free + node.size, 0
     elif site < REPLACE:
         repeats = node.parent != 0 and merges(tree, i64(node.parent), site)
-        fits = merges(tree, index, site) or node.level + node.height < rules.max_depth
+        fits = merges(tree, index, site) or node.level + node.height < limits.max_depth
         exists = fits and not repeats
     else:
-        exists = rules.at_least and 0 < node.arity < MAX_VOTERS and not merges(tree, index, site)
+        exists = limits.at_least and 0 < node.arity < MAX_VOTERS and not merges(tree, index, site)
     if not exists:
         return 0
-    return min(free, MAX_VOTERS if node.level + below < rules.max_depth else 1)
+    return min(free, MAX_VOTERS if node.level + below < limits.max_depth else 1)
 
 
 @subroutine

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...jit import kernel, popcount
-from .arrays import Code, Rows
+from .arrays import Loss, Rows
 from .counting import tally_conditions
 from .fitness import error_bits
 
@@ -44,6 +44,6 @@ def tally_present(rows: Rows, occupied: np.ndarray, counts: np.ndarray) -> None:
 
 
 @kernel
-def price_coverages(code: Code, covered: np.ndarray, bits: np.ndarray) -> None:
+def price_coverages(loss: Loss, covered: np.ndarray, bits: np.ndarray) -> None:
     for index in range(len(covered)):
-        bits[index] = error_bits(code, covered[index])
+        bits[index] = error_bits(loss, covered[index])

@@ -14,7 +14,7 @@ from .arrays import (
     Rows,
 )
 from .counting import add_input, fill, intersect
-from .lanes import LANES, add_up, load, popcounts, spread, store
+from .simd import LANES, add_up, load, popcounts, spread, store
 
 
 @subroutine

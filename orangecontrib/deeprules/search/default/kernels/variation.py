@@ -11,9 +11,9 @@ from .arrays import (
     N_SITES,
     RANDOM,
     REPLACE,
-    Code,
+    Limits,
+    Loss,
     Rows,
-    Rules,
     Workspace,
 )
 from .counting import tally
@@ -50,18 +50,18 @@ def graft(tree: np.ndarray, parent: int, donor: np.ndarray, top: int) -> int:
 
 @subroutine
 def cross(
-    rows: Rows, code: Code, rules: Rules, work: Workspace, donor: np.ndarray, top: int
+    rows: Rows, loss: Loss, limits: Limits, work: Workspace, donor: np.ndarray, top: int
 ) -> None:
     """Join the donor's subtree, whose value is in the last set, where it does most good."""
     tree, value = work.tree, work.sets[len(work.sets) - 1, 0]
     best, best_index, best_site = np.inf, i64(0), i64(0)
     for index in range(i64(tree[0].end)):
         for site in range(N_SITES):
-            if site != REPLACE and room(tree, index, site, rules) > 0:
+            if site != REPLACE and room(tree, index, site, limits) > 0:
                 site_region(work.sets, index, site, work.region)
                 change = tally(work.region, value, rows.weight)
                 change -= site_tally(tree, index, site) * turns_off(site)
-                cost = error_bits(code, tree[0].true + change)
+                cost = error_bits(loss, tree[0].true + change)
                 if change != 0 and cost < best:
                     best, best_index, best_site = cost, index, site
     if best < np.inf:
@@ -85,12 +85,12 @@ def drop(work: Workspace) -> None:
 
 
 @subroutine
-def _random_site(work: Workspace, rules: Rules, replace: bool) -> int:
+def _random_site(work: Workspace, limits: Limits, replace: bool) -> int:
     """A site, the likelier the more wrong rows it could put right; -1 if there is none."""
     tree, chosen, total = work.tree, -1, 0.0
     for index in range(i64(tree[0].end)):
         for site in range(N_SITES):
-            if (replace or site != REPLACE) and room(tree, index, site, rules) > 1:
+            if (replace or site != REPLACE) and room(tree, index, site, limits) > 1:
                 count = site_tally(tree, index, site)
                 chance = float(count & LOW if turns_off(site) else count >> HALF)
                 if site == REPLACE:
@@ -103,7 +103,7 @@ def _random_site(work: Workspace, rules: Rules, replace: bool) -> int:
 
 
 @subroutine
-def _random_literal(rows: Rows, code: Code, work: Workspace, off: int) -> int:
+def _random_literal(rows: Rows, loss: Loss, work: Workspace, off: int) -> int:
     """A literal that holds for a random good row of the region, and for few rows besides."""
     region, seed, total = work.region, 0, 0.0
     for word in range(len(region)):
@@ -123,34 +123,34 @@ def _random_literal(rows: Rows, code: Code, work: Workspace, off: int) -> int:
             if negated:
                 kept = tally(region, region, rows.weight) - kept
             good, bad = (kept & LOW, kept >> HALF) if off else (kept >> HALF, kept & LOW)
-            share = (bad + 1 / code.unit) / good
+            share = (bad + 1 / loss.unit) / good
             if share < best_share:
                 best, best_share = 2 * condition + negated, share
     return best
 
 
 @subroutine
-def sprout(rows: Rows, code: Code, rules: Rules, work: Workspace, vote: bool) -> None:
+def sprout(rows: Rows, loss: Loss, limits: Limits, work: Workspace, vote: bool) -> None:
     """Grow a vote, or a term with a random start, at a random site."""
     tree = work.tree
-    place = _random_site(work, rules, vote)
+    place = _random_site(work, limits, vote)
     if place < 0:
         return
     index, site = place // N_SITES, place % N_SITES
-    off, longest = turns_off(site), room(tree, index, site, rules)
+    off, longest = turns_off(site), room(tree, index, site, limits)
     base = tree[0].true - tree[index].true * (site == REPLACE)
     site_region(work.sets, index, site, work.region)
     if vote:
         longest = min(longest, 16)
-        length, k = grow_vote(rows, code, work, base, off, longest, uniform(work.state))
+        length, k = grow_vote(rows, loss, work, base, off, longest, uniform(work.state))
     else:
-        work.picked[0, 0] = _random_literal(rows, code, work, off)
+        work.picked[0, 0] = _random_literal(rows, loss, work, off)
         if work.picked[0, 0] < 0:
             return
-        saved, lost = slopes(code, base)
-        longest = min(longest, rules.longest_term + 1)
+        saved, lost = slopes(loss, base)
+        longest = min(longest, limits.longest_term + 1)
         length = k = grow_term(
-            rows, code, rules, work, base, off, longest, i64(1), saved, lost, np.inf
+            rows, loss, limits, work, base, off, longest, i64(1), saved, lost, np.inf
         )[1]
     if length:
         tree[insert(tree, index, site, work.picked[0], length, k)].protected = 1

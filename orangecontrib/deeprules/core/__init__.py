@@ -1,0 +1,1 @@
+"""Fitting and using models, without Orange or scikit-learn's conventions."""

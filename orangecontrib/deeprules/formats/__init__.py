@@ -1,0 +1,1 @@
+"""Models in other languages, and as stored data."""

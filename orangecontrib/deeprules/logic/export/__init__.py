@@ -1,1 +1,0 @@
-"""Decision lists in other languages."""

@@ -1,0 +1,1 @@
+"""Saying the same more briefly, or in another order."""

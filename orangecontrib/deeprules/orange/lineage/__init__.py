@@ -1,0 +1,1 @@
+"""Following preprocessed columns back to the user's own."""

@@ -1,0 +1,1 @@
+"""Orange's columns in stored models."""

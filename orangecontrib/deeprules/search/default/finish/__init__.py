@@ -1,0 +1,1 @@
+"""From the search's drafts to a model."""

@@ -1,0 +1,7 @@
+"""Candidate conditions, and their thresholds."""
+
+from typing import NamedTuple
+
+
+class ConditionTuning(NamedTuple):
+    pass
