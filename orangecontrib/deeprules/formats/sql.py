@@ -12,6 +12,17 @@ from ..logic.frame import Attribute
 from ..logic.rules import DecisionList
 from .sql_conditions import condition_lines, quoted
 
+#: Each dialect's name, with its title.
+DIALECTS = {
+    "sqlite": "SQLite",
+    "duckdb": "DuckDB",
+    "postgresql": "PostgreSQL",
+    "mysql": "MySQL",
+    "sqlserver": "SQL Server",
+    "bigquery": "BigQuery",
+    "snowflake": "Snowflake",
+    "spark": "Spark",
+}
 MAX_CONDITIONS = 200_000
 # SQLite's parser holds 100 symbols, and expressions 1,000 levels high. The rest is left for the
 # query around the expression.
@@ -46,8 +57,18 @@ class _Code(NamedTuple):
         return _Code(lines, "", self.stack + 3, self.height + 1, self.n_conditions)
 
 
-def to_sql(rules: DecisionList, attributes: Sequence[Attribute], table: str | None = None) -> str:
+def to_sql(
+    rules: DecisionList,
+    attributes: Sequence[Attribute],
+    table: str | None = None,
+    dialect: str | None = None,
+    probability_of: str | None = None,
+    score: str | bool | None = None,
+    branch: bool = False,
+) -> str:
     """A CASE expression that gives the class label. `table` qualifies the columns' names."""
+    if dialect or probability_of is not None or score or branch:
+        raise NotImplementedError
     _check_names(columns(*rules.formulas))
     meanings = {attribute.name: attribute for attribute in attributes}
     prefix = quoted(table, '"') + "." if table else ""
