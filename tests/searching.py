@@ -20,7 +20,7 @@ def trainings(draw):
     y = np.where(random.random(n_rows) < draw(st.sampled_from([0, 0.1])), (y + 1) % 3, y)
     y[:3] = range(3)
     weights = random.choice(draw(st.sampled_from([[1.0], [0.25, 1.0, 2.0]])), n_rows)
-    return Training(Examples(frame, strategies.CLASSES, y, weights / weights.mean()), truth)
+    return Training(Examples(frame, strategies.CLASSES, y, weights / weights.mean()))
 
 
 def never_cancel(*_):

@@ -5,12 +5,13 @@ import math
 import awkward
 import numpy as np
 import pytest
+import strategies
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from searching import never_cancel, trainings
 
 from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range, SameLabel
-from orangecontrib.deeprules.logic.evaluate import Truth
+from orangecontrib.deeprules.logic.formula import columns, count_conditions
 from orangecontrib.deeprules.orange.learners.training import to_examples
 from orangecontrib.deeprules.search.default.conditions.candidates import Candidates
 from orangecontrib.deeprules.search.default.kernels.arrays import FORBIDDEN
@@ -27,7 +28,7 @@ def allowed(candidates):
 
 def candidates_of(data):
     examples = to_examples(data)
-    return Candidates(Training(examples, Truth(examples.frame)), Settings(), never_cancel)
+    return Candidates(Training(examples), Settings(), never_cancel)
 
 
 @settings(max_examples=25)
@@ -45,10 +46,28 @@ def test_a_literals_bits_are_its_formulas_rows(training, negation, compare_colum
     assert any(differs) == negation
 
 
+@settings(max_examples=25)
+@given(trainings(), st.lists(strategies.formulas(), max_size=3))
+def test_any_formulas_join_a_copy(training, extra):
+    candidates = Candidates(training, Settings(), never_cancel)
+    before = allowed(candidates)
+    extended, literals = candidates.with_formulas(extra)
+    assert [extended.formula(literal) for literal in literals] == extra
+    assert allowed(candidates) == before and before.items() <= allowed(extended).items()
+    numbers = {}
+    for literal, formula in allowed(extended).items():
+        rows = training.layout.unpack(extended.bits[literal >> 1])
+        np.testing.assert_array_equal(rows ^ bool(literal & 1), training.truth(formula))
+        assert extended.sizes[literal >> 1] == count_conditions(formula)
+        family = extended.family[literal >> 1]
+        assert numbers.setdefault(tuple(columns(formula)), family) == family
+    assert len(set(numbers.values())) == len(numbers)
+
+
 def test_comparisons_do_not_grow_with_the_square_of_the_columns():
     x = np.random.default_rng(0).integers(3, size=(400, 500))
-    columns = {awkward.labels("c", 3).renamed(f"c{i}"): values for i, values in enumerate(x)}
-    formulas = allowed(candidates_of(awkward.table(columns, 1.0 * (x[7] == x[30])))).values()
+    cells = {awkward.labels("c", 3).renamed(f"c{i}"): values for i, values in enumerate(x)}
+    formulas = allowed(candidates_of(awkward.table(cells, 1.0 * (x[7] == x[30])))).values()
     pairs = [each for each in formulas if isinstance(each, SameLabel) and not each.negated]
     assert SameLabel("c7", "c30") in pairs and len(pairs) <= len(x)
 

@@ -5,12 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from ...logic.evaluate import Truth
-from ...logic.formula import count_conditions
+from ...logic.formula import columns, count_conditions
 from ...logic.frame import Attribute, Frame
 from ...logic.history import Progress, Report
 from ...logic.rewrite.naming import name_concepts
 from ...logic.rewrite.ordering import in_reading_order
 from ...logic.rules import DecisionList
+from ...logic.typical import typical_values
 from ..examples import Examples
 from ..jit import COMPILING, ensure_compiled
 from ..reporting import Reporter
@@ -22,7 +23,7 @@ from .finish.polishing import Description, polish
 from .finish.probabilities import fit_grades, majority_branches
 from .sampling import stratified, subset
 from .settings import Settings
-from .training import Training
+from .training import Training, truth_of
 
 #: Of more rows than this, at the default effort, a sample evolves the formulas.
 SAMPLE_ROWS = 100_000
@@ -35,7 +36,7 @@ def learn(examples: Examples, settings: Settings, report: Report) -> DecisionLis
     classes = examples.classes_with_rows()
     described: list[Description] = []
     reporter = Reporter(report, len(classes) - 1)
-    truth = Truth(examples.frame)
+    truth = truth_of(examples)
     if len(classes) > 1:
         ensure_compiled(_warm_up, lambda: report(Progress(0.0, COMPILING)))
         described = _describe(Training(examples, truth), settings, reporter)
@@ -60,7 +61,12 @@ def _describe(training: Training, settings: Settings, reporter: Reporter) -> lis
     best_faults = np.inf
     for _ in range(_MAX_SAMPLES):
         sample = subset(examples, rows)
-        drafts = _search(Training(sample, Truth(sample.frame)), settings, rng, reporter)
+        drafts = _search(
+            Training(sample, Truth(sample.frame, training.truth.typical.items())),
+            settings,
+            rng,
+            reporter,
+        )
         described = _polish_all(drafts, training, reporter.poll)
         formulas = tuple(each.formula for each in described)
         rules = DecisionList(
@@ -111,4 +117,6 @@ def _decision_list(
         formulas = name_concepts(formulas, examples.frame.positions, settings.depth_limit, poll)
     by_class = {each.target: formula for each, formula in zip(described, formulas, strict=True)}
     grades = fit_grades(by_class, examples, truth, poll) if settings.uses("grading") else ()
-    return DecisionList(examples.classes, majority_branches(formulas, examples, truth), grades)
+    typical = typical_values(examples.frame, columns(*formulas), examples.weights)
+    branches = majority_branches(formulas, examples, truth)
+    return DecisionList(examples.classes, branches, grades, typical)

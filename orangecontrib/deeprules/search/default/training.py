@@ -7,6 +7,7 @@ import numpy as np
 
 from ...logic.evaluate import Truth
 from ...logic.formula import Formula
+from ...logic.typical import typical_values
 from ..bitsets import WEIGHT_UNIT, RowLayout
 from ..examples import Examples
 from .kernels.arrays import HALF, LOW, Limits, Loss, Rows
@@ -24,14 +25,33 @@ class Task(NamedTuple):
     prices: np.ndarray
 
 
-class Training:
-    """Examples with a bit for each row."""
+def truth_of(examples: Examples) -> Truth:
+    """An evaluator that reads each blank as its column's typical value."""
+    frame = examples.frame
+    with np.errstate(all="ignore"):
+        has_blanks = np.isnan(np.ones(len(frame), frame.matrix.dtype) @ frame.matrix)
+    names = [frame.attributes[index].name for index in np.flatnonzero(has_blanks)]
+    return Truth(frame, typical_values(frame, names, examples.weights))
 
-    def __init__(self, examples: Examples, truth: Truth) -> None:
-        self.examples, self.truth = examples, truth
+
+class Training:
+    """Examples with a bit for each row. Their `truth` names a typical value for all blanks."""
+
+    def __init__(self, examples: Examples, truth: Truth | None = None) -> None:
+        self.examples, self.truth = examples, truth or truth_of(examples)
         self.layout = RowLayout(examples.y, examples.weights, LANES)
         self.all_rows = self.layout.pack(np.ones(len(examples.y), bool))
         self._word_weight = self.layout.word_weight / WEIGHT_UNIT
+
+    def read(self, name: str) -> tuple[np.ndarray, np.ndarray | None]:
+        """A column as conditions read it, and its blanks if it has both those and values.
+
+        Unlike `truth`, this keeps nothing, so it may go through all columns of a wide table.
+        """
+        passing = Truth(self.examples.frame)
+        passing.typical = self.truth.typical
+        values, given = passing.column(name), passing.given(name)
+        return np.array(values, float), None if values is given else np.isnan(given)
 
     def covered(self, formula: Formula) -> np.ndarray:
         return self.layout.pack(self.truth(formula))

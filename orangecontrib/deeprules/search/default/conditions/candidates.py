@@ -1,14 +1,16 @@
 """The conditions that a search may use, as bitsets."""
 
+import copy
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from ....logic.conditions import Missing, OneOf, Range, SameLabel
-from ....logic.formula import Formula
+from ....logic.conditions import Comparison, Missing, OneOf, Range, SameLabel
+from ....logic.formula import Formula, columns, count_conditions
 from ....logic.frame import Attribute
 from ...thresholds import short_threshold
 from ..kernels.arrays import FORBIDDEN, TILE, to_tiles
@@ -41,6 +43,7 @@ class Wording(NamedTuple):
 class Family(NamedTuple):
     """Like conditions. Where the language cannot say their complements, `complement` is None."""
 
+    columns: tuple[str, ...]
     bits: np.ndarray
     condition: Wording
     complement: Wording | None
@@ -48,6 +51,8 @@ class Family(NamedTuple):
     choices: float = 1
     #: The numeric column, if they are its cuts.
     cuts_of: str | None = None
+    #: What each adds to `n_conditions`.
+    size: int = 1
 
 
 class Candidates:
@@ -75,30 +80,68 @@ class Candidates:
         choices = [n_columns * each.choices for each in families]
         if settings.compare_columns:
             for left, right, equal, n_tried in column_pairs(training, self._label_bins, poll):
-                families += self._pair_families(left, right, equal)
-                choices += [2 * max(n_tried, n_columns)] * (len(families) - len(choices))
+                families.append(self._pair_family(left, right, equal))
+                choices.append(2 * max(n_tried, n_columns))
         self._label_bins.clear()
 
-        sizes = [len(each.bits) for each in families]
-        self._starts = [0, *accumulate(sizes)]
-        self._wordings = [(each.condition, each.complement) for each in families]
-        self._cuts_of = [each.cuts_of for each in families]
-        self.bits = aligned_words(sum(sizes), training.layout.n_words)
+        self._families: list[Family] = []
+        self._name_bits: list[float] = []
+        self._add(families, np.log2(choices).tolist())
+
+    def with_formulas(self, formulas: Sequence[Formula]) -> tuple["Candidates", list[int]]:
+        """A copy in which any formulas follow as further conditions, and their literals."""
+        families = {formula: self._formula_family(formula) for formula in formulas}
+        literals = {formula: 2 * number for number, formula in enumerate(families, len(self.bits))}
+        typical = float(self.naming_bits[: len(self.bits)].mean()) if len(self.bits) else 1.0
+        extended = copy.copy(self)
+        extended._add(list(families.values()), [each.size * typical for each in families.values()])
+        return extended, [literals[formula] for formula in formulas]
+
+    def _formula_family(self, formula: Formula) -> Family:
+        size, bits = count_conditions(formula), self.training.covered(formula)
+        other, complement = _opposite(formula), None
+        is_allowed = self._negation or not isinstance(other, OneOf | SameLabel)
+        if (
+            other
+            and is_allowed
+            and (self.training.covered(other) ^ bits == self.training.all_rows).all()
+        ):
+            complement = Wording(lambda _: other, size * _NEGATION)
+        wording = Wording(lambda _: formula, size)
+        return Family(tuple(columns(formula)), bits[None], wording, complement, size=size)
+
+    def _add(self, new: list[Family], name_bits: list[float]) -> None:
+        families = [*self._families, *new]
+        self._name_bits = [*self._name_bits, *name_bits]
+        counts = [len(each.bits) for each in families]
+        self._starts = [0, *accumulate(counts)]
+        self.bits = aligned_words(sum(counts), self.training.layout.n_words)
+        self._families = []
         for start, family in zip(self._starts, families, strict=False):
-            self.bits[start : start + len(family.bits)] = family.bits
-        del families
+            own = self.bits[start : start + len(family.bits)]
+            own[:] = family.bits
+            self._families.append(family._replace(bits=own))
         self.tiles = to_tiles(self.bits)
 
-        sizes.append(-len(self.bits) % TILE)
-        prices = [[side.price if side else FORBIDDEN for side in both] for both in self._wordings]
+        counts.append(-len(self.bits) % TILE)
+        sides = [(each.condition, each.complement) for each in families]
+        prices = [[side.price if side else FORBIDDEN for side in both] for both in sides]
         #: [negated, condition], relative to a plain condition's.
-        self.prices = np.repeat([*prices, [FORBIDDEN] * 2], sizes, axis=0).T.copy()
+        self.prices = np.repeat([*prices, [FORBIDDEN] * 2], counts, axis=0).T.copy()
         #: [condition]: the bits that tell it from the others that could fit noise as well.
-        self.naming_bits = np.repeat(np.log2([*choices, 1]), sizes)
+        self.naming_bits = np.repeat([*self._name_bits, 0.0], counts)
+        #: [condition]: what it adds to `n_conditions`.
+        self.sizes = np.repeat([*(each.size for each in families), 1], counts)
+        numbers: dict[tuple[str, ...], int] = {}
+        kinds = [numbers.setdefault(each.columns, len(numbers)) for each in families]
+        #: [condition]: one number for all that read the same columns, and -1 in the filling.
+        self.family = np.repeat([*kinds, -1], counts)
 
     def formula(self, literal: int) -> Formula:
         family = bisect_right(self._starts, literal >> 1) - 1
-        wording = self._wordings[family][literal & 1]
+        wording = (
+            self._families[family].complement if literal & 1 else self._families[family].condition
+        )
         assert wording is not None
         return wording.formula((literal >> 1) - self._starts[family])
 
@@ -112,26 +155,25 @@ class Candidates:
         with np.errstate(over="ignore"):
             index = int(np.abs(below - threshold).argmin())
         below[index] = above[index] = threshold
-        for start, name in zip(self._starts, self._cuts_of, strict=False):
-            if name == column:
+        for start, family in zip(self._starts, self._families, strict=False):
+            if family.cuts_of == column:
                 number = start + index
                 self.bits[number] = self.training.covered(self.formula(2 * number))
                 self.tiles[number // TILE, number % TILE :: TILE] = self.bits[number]
 
     def _column_families(self, attribute: Attribute, n_columns: int) -> Iterator[Family]:
         name = attribute.name
-        values = np.array(self.training.examples.frame.column(name), float)
+        values, is_blank = self.training.read(name)
         table, fewest, most = _CUTS if attribute.labels is None else _LABELS
         limit = min(max(table // n_columns, fewest), most)
         if attribute.labels is None:
-            family, missing = self._thresholds(attribute, values, limit)
+            yield self._thresholds(attribute, values, limit)
         else:
-            family, missing = self._equalities(name, attribute.labels, values, limit)
-        yield from self._split(family, missing)
-        if missing.any() and (missing != self.training.all_rows).any():
+            yield self._equalities(name, attribute.labels, values, limit)
+        if is_blank is not None:
             is_missing, is_known = Missing(name), Missing(name, True)
             wordings = Wording(lambda _: is_missing), Wording(lambda _: is_known, _NEGATION)
-            yield Family(missing[None], *wordings, choices=2)
+            yield Family((name,), self.training.layout.pack(is_blank)[None], *wordings, choices=2)
 
     def _bins(self, values: np.ndarray, cuts: np.ndarray, n_bins: int) -> np.ndarray:
         """The rows in each bin, and then those with a missing value."""
@@ -140,9 +182,7 @@ class Candidates:
         mark_bins(values, cuts, layout.position, bins)
         return bins
 
-    def _thresholds(
-        self, attribute: Attribute, values: np.ndarray, limit: int
-    ) -> tuple[Family, np.ndarray]:
+    def _thresholds(self, attribute: Attribute, values: np.ndarray, limit: int) -> Family:
         name, _, is_time = attribute
         below, above, is_complete = self._cut_chooser.choose(values, limit)
         if is_complete:
@@ -158,11 +198,11 @@ class Candidates:
         over = Wording(lambda index: Range(name, cut(index), None, is_time))
         # Neighbouring cuts say much the same.
         choices = max(len(below), 1) ** 0.8
-        return Family(np.bitwise_or.accumulate(bins[:-2]), at_most, over, choices, name), bins[-1]
+        return Family((name,), np.bitwise_or.accumulate(bins[:-2]), at_most, over, choices, name)
 
     def _equalities(
         self, name: str, labels: tuple[str, ...], values: np.ndarray, limit: int
-    ) -> tuple[Family, np.ndarray]:
+    ) -> Family:
         n_labels = len(labels)
         is_whole = n_labels <= limit
         if not is_whole:
@@ -180,25 +220,24 @@ class Candidates:
 
         if len(used) <= 2 and not is_used[-1]:  # With two labels, `= b` reads better than `≠ a`.
             other = Wording(lambda index: equals(index + 1))
-            return Family(bins[used[:-1]], Wording(equals), other), bins[-1]
+            return Family((name,), bins[used[:-1]], Wording(equals), other)
         differs = Wording(lambda index: equals(index, True), _NEGATION)
         choices = len(used) if is_whole else n_labels
-        family = Family(bins[used], Wording(equals), differs if self._negation else None, choices)
-        return family, bins[-1]
+        return Family(
+            (name,), bins[used], Wording(equals), differs if self._negation else None, choices
+        )
 
-    def _pair_families(self, left: str, right: str, equal: np.ndarray) -> Iterator[Family]:
+    def _pair_family(self, left: str, right: str, equal: np.ndarray) -> Family:
         n_labels = len(self.training.examples.frame.attribute(left).labels or ())
         price = 1 + _PARITY / max(n_labels - 1, 1)
         same = Wording(lambda _: SameLabel(left, right), price)
         different = Wording(lambda _: SameLabel(left, right, True), price * _NEGATION)
-        family = Family(equal[None], same, different if self._negation else None)
-        return self._split(family, self._label_bins[left][-1] | self._label_bins[right][-1])
+        return Family((left, right), equal[None], same, different if self._negation else None)
 
-    def _split(self, family: Family, missing: np.ndarray) -> Iterator[Family]:
-        """Where values are missing, an opposite condition is no complement, and needs its bits."""
-        if family.complement is None or not missing.any():
-            yield family
-        else:
-            opposite = self.training.all_rows & ~(family.bits | missing)
-            yield family._replace(complement=None)
-            yield family._replace(bits=opposite, condition=family.complement, complement=None)
+
+def _opposite(formula: Formula) -> Formula | None:
+    if isinstance(formula, OneOf | Missing | SameLabel):
+        return replace(formula, negated=not formula.negated)
+    if isinstance(formula, Range | Comparison) and None in (formula.low, formula.high):
+        return replace(formula, low=formula.high, high=formula.low)
+    return None

@@ -102,7 +102,7 @@ def _shared_codes(
     for column, name in enumerate(names):
         poll()
         own = np.array([numbers[label] for label in frame.attribute(name).labels or ()])
-        cells = own.take(np.fmax(frame.column(name), 0).astype(np.intp), mode="clip")
+        cells = own.take(np.fmax(training.read(name)[0], 0).astype(np.intp), mode="clip")
         for digit, bits in enumerate(codes):
             bits[column] = training.layout.pack(cells & (1 << digit))
     return codes
