@@ -23,10 +23,10 @@ seeds = st.integers(0, 100)
 TYPES = {each.name: "TEXT" if each.labels else "DOUBLE" for each in strategies.ATTRIBUTES}
 
 
-@given(strategies.formulas(), rows, seeds)
-def test_truth_agrees_with_a_reading_row_by_row(formula, rows, seed):
-    truth = Truth(strategies.frame_of(rows, seed))
-    assert truth(formula).tolist() == [strategies.holds(formula, row) for row in rows]
+@given(strategies.scored_formulas, strategies.typical_values(TYPES), rows, seeds)
+def test_truth_agrees_with_a_reading_row_by_row(formula, typical, rows, seed):
+    truth = Truth(strategies.frame_of(rows, seed), typical)
+    assert truth(formula).tolist() == [strategies.holds(formula, row, typical) for row in rows]
 
 
 @quick
@@ -35,8 +35,11 @@ def test_predictions_follow_the_rules_on_any_table(model, rows, seed):
     table = table_of(rows, seed)
     values, probabilities = model(table, model.ValueProbs)
     assert [strategies.CLASSES[int(value)] for value in values] == labels_of(model.rules, rows)
-    np.testing.assert_array_equal(probabilities.argmax(axis=1), values)
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
+    taken = [strategies.branch_of(model.rules, row) for row in rows]
+    assert model.branches(table).tolist() == taken
+    if not model.rules.grades:
+        np.testing.assert_array_equal(probabilities, model.rules.shares[taken])
     for row, value, expected in zip(table, values, probabilities, strict=True):
         assert model(row) == value
         np.testing.assert_array_equal(model(row, model.Probs), expected)
@@ -88,6 +91,6 @@ def test_concept_columns_are_their_formulas(model, rows, seed):
     table, variables = table_of(rows, seed), model.concept_variables()
     extended, transformed = with_concepts(model, table), table.transform(Domain(variables))
     for name, formula in intermediate_formulas(model.rules).items():
-        expected = [strategies.holds(formula, row) for row in rows]
+        expected = [strategies.holds(formula, row, model.rules.typical) for row in rows]
         assert extended.get_column(name).tolist() == expected
         assert transformed.get_column(name).tolist() == expected

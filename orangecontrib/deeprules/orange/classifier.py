@@ -16,9 +16,9 @@ from ..core.parameters import check_type
 from ..formats import html, python, sql
 from ..formats.json import plain
 from ..formats.json.fields import damaged
+from ..formats.json.versions import VERSION, check_version
 from ..logic import text
 from ..logic.conditions import Condition
-from ..logic.evaluate import Truth
 from ..logic.explain import Explanation, explain
 from ..logic.formula import Formula, columns, count_conditions, depth
 from ..logic.frame import Attribute
@@ -108,7 +108,19 @@ class DeepRuleClassifier(Model):
         def describe(condition: Condition) -> tuple[str, str]:
             return self.condition_text(condition), self._values_text(condition, finder)
 
-        return explain(self.rules, Truth(frame), self.domain.class_var.name, describe)
+        return explain(self.rules, self.rules.truth(frame), self.domain.class_var.name, describe)
+
+    def branches(self, data: Any) -> np.ndarray:
+        """The position of each row's branch in the decision list, from 0."""
+        rows, _ = as_data(data, self.domain, self.original_domain)
+        return self.rules.route(self.rules.truth(self.frame(rows)))
+
+    def with_rules(self, rules: DecisionList) -> "DeepRuleClassifier":
+        """A model with the same name and columns, and other rules on the columns of `domain`."""
+        model = type(self)(self.domain, rules)
+        model.name, model.original_domain = self.name, self.original_domain
+        model.original_data, model.used_vals = self.original_data, self.used_vals
+        return model
 
     def concept_variables(self) -> list[Variable]:
         """The intermediate concepts, as columns that any table can be transformed to."""
@@ -223,7 +235,7 @@ class DeepRuleClassifier(Model):
         """Only what is listed here is stored, so the training rows never are."""
         domains = without_rows([self.domain, self.original_domain], self._reader.variables)
         return {
-            "version": plain.VERSION,
+            "version": VERSION,
             "name": self.name,
             "domain": domains[0],
             "original_domain": domains[1],
@@ -232,7 +244,7 @@ class DeepRuleClassifier(Model):
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        plain.check_version(state)
+        check_version(state)
         attributes = [attribute(variable) for variable in state["domain"].attributes]
         content = plain.from_plain(state, attributes, limited=False)
         DeepRuleClassifier.__init__(self, state["domain"], *content)

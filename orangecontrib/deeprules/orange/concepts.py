@@ -12,7 +12,7 @@ from Orange.data.util import get_unique_names
 
 from ..core.parameters import check_type
 from ..formats.json.nodes import read_nodes, write_nodes
-from ..formats.json.plain import VERSION, check_version
+from ..formats.json.versions import VERSION, check_version
 from ..logic.evaluate import Truth
 from ..logic.formula import Formula, Operator, concepts
 from ..logic.rules import DecisionList

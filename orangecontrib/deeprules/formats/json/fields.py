@@ -30,6 +30,21 @@ def field(record: Any, key: str, kind: type[T]) -> T:
     return checked(record[key], kind, key)
 
 
+def optional(record: dict, key: str, kind: type[T]) -> T | None:
+    return None if record.get(key) is None else checked(record[key], kind, key)
+
+
+def given(record: dict[str, Any]) -> dict[str, Any]:
+    """The record without its entries of None."""
+    return {key: value for key, value in record.items() if value is not None}
+
+
+def whole(value: Any, what: str, low: int, high: int) -> int:
+    if not low <= checked(value, int, what) <= high:
+        raise damaged(f"'{what}' must lie between {low:,} and {high:,}")
+    return value
+
+
 def position(value: Any, size: int, what: str) -> int:
     if not 0 <= checked(value, int, what) < size:
         raise damaged(f"'{what}' refers to nothing")

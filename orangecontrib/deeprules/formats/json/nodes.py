@@ -7,51 +7,81 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ...logic.conditions import Condition, Missing, OneOf, Range, SameLabel
-from ...logic.formula import And, AtLeast, Concept, Formula, Or, distinct_nodes, parts
+from ...logic.conditions import Comparison, Condition, LabelRange, Missing, OneOf, Range, SameLabel
+from ...logic.formula import And, AtLeast, Concept, Formula, Or, Score, Total, distinct_nodes
 from ...logic.frame import Attribute
-from .fields import damaged, field, position, read_number, texts, write_number
+from .fields import (
+    damaged,
+    field,
+    given,
+    optional,
+    position,
+    read_number,
+    texts,
+    whole,
+    write_number,
+)
 
-MAX_NESTING = 200
-MAX_WRITTEN_NODES = 1_000_000
+#: The most points of a score's item, and the greatest total that one is compared with.
+MAX_POINTS = 10**12
+
+Node = Formula | Score
 
 
-def write_nodes(formulas: Iterable[Formula]) -> tuple[list[dict], dict[Formula, int]]:
+def write_nodes(formulas: Iterable[Formula]) -> tuple[list[dict], dict[Node, int]]:
     """The records, each after its parts, and every subformula's position among them."""
-    positions = {node: index for index, node in enumerate(distinct_nodes(*formulas))}
+    positions: dict[Node, int] = {}
+    for node in distinct_nodes(*formulas):
+        if isinstance(node, Total):
+            positions.setdefault(node.score, len(positions))
+        positions[node] = len(positions)
     return [_record(node, positions) for node in positions], positions
 
 
-def _record(node: Formula, positions: dict[Formula, int]) -> dict[str, Any]:
+def _record(node: Node, positions: dict[Node, int]) -> dict[str, Any]:
     match node:
-        case OneOf(column, labels, negated):
-            return {
-                "is": "one of",
-                "column": column,
-                "labels": list(labels),
-                "negated": bool(negated),
-            }
-        case Range(column, low, high, is_time):
-            sides = {"above": low, "at most": high}
-            given = {key: write_number(side) for key, side in sides.items() if side is not None}
-            return {"is": "range", "column": column, **given, "time": bool(is_time)}
-        case Missing(column, negated):
-            return {"is": "missing", "column": column, "negated": bool(negated)}
-        case SameLabel(column, other, negated):
-            return {"is": "same label", "column": column, "other": other, "negated": bool(negated)}
         case Concept(name, body):
             return {"is": "concept", "name": name, "body": positions[body]}
-    of = [positions[child] for child in node.children]
-    if isinstance(node, AtLeast):
-        return {"is": "at least", "k": int(node.k), "of": of}
-    return {"is": "all" if isinstance(node, And) else "any", "of": of}
+        case Score(name, items, points):
+            of = [positions[item] for item in items]
+            return {"is": "score", "name": name, "of": of, "points": [*map(int, points)]}
+        case Total(score, least, most):
+            sides = given({"at least": least, "at most": most})
+            return {"is": "total", "score": positions[score]} | {
+                key: int(side) for key, side in sides.items()
+            }
+        case And(children) | Or(children) | AtLeast(_, children):
+            of = [positions[child] for child in children]
+            if isinstance(node, AtLeast):
+                return {"is": "at least", "k": int(node.k), "of": of}
+            return {"is": "all" if isinstance(node, And) else "any", "of": of}
+    kind, details = _details(node)
+    return {"is": kind, "column": node.column, **details}
 
 
-def read_nodes(records: list, attributes: Mapping[str, Attribute]) -> list[Formula]:
-    """The formula of each record. Raises a ValueError unless they all fit the attributes."""
-    nodes: list[Formula] = []
+def _details(condition: Condition) -> tuple[str, dict[str, Any]]:
+    match condition:
+        case OneOf(_, labels, negated):
+            return "one of", {"labels": list(labels), "negated": bool(negated)}
+        case LabelRange(_, order, first, last):
+            return "label range", given({"order": list(order), "first": first, "last": last})
+        case Missing(_, negated):
+            return "missing", {"negated": bool(negated)}
+        case SameLabel(_, other, negated):
+            return "same label", {"other": other, "negated": bool(negated)}
+    sides = given({"above": condition.low, "at most": condition.high})
+    details = {key: write_number(side) for key, side in sides.items()}
+    details["time"] = bool(condition.is_time)
+    if isinstance(condition, Range):
+        return "range", details
+    return "ratio" if condition.is_ratio else "difference", {"other": condition.other, **details}
+
+
+def read_nodes(records: list, attributes: Mapping[str, Attribute]) -> list[Node]:
+    """What each record stands for. Raises a ValueError unless they all fit the attributes."""
+    nodes: list[Node] = []
     # Equal parts become one object, so that no comparison has to descend.
-    distinct: dict[Formula, Formula] = {}
+    distinct: dict[Node, Node] = {}
     for record in records:
         node = _node(record, nodes)
         if isinstance(node, Condition):
@@ -60,68 +90,84 @@ def read_nodes(records: list, attributes: Mapping[str, Attribute]) -> list[Formu
     return nodes
 
 
-def _node(record: Any, nodes: list[Formula]) -> Formula:
+def formula_at(index: Any, nodes: list[Node], what: str) -> Formula:
+    node = nodes[position(index, len(nodes), what)]
+    if isinstance(node, Score):
+        raise damaged(f"'{what}' refers to a score, which is neither true nor false")
+    return node
+
+
+def _node(record: Any, nodes: list[Node]) -> Node:
     kind = field(record, "is", str)
-    if kind in ("all", "any", "at least"):
-        of = tuple(nodes[position(index, len(nodes), "of")] for index in field(record, "of", list))
-        if kind != "at least":
-            return And(of) if kind == "all" else Or(of)
-        if not 1 <= field(record, "k", int) <= len(of):
-            raise damaged("'k' must lie between one and the number of parts")
-        return AtLeast(record["k"], of)
     if kind == "concept":
-        body = nodes[position(record.get("body"), len(nodes), "body")]
-        return Concept(field(record, "name", str), body)
+        return Concept(field(record, "name", str), formula_at(record.get("body"), nodes, "body"))
+    if kind == "total":
+        return _total(record, nodes)
+    if kind not in ("all", "any", "at least", "score"):
+        return _condition(record, kind)
+    of = tuple(formula_at(index, nodes, "of") for index in field(record, "of", list))
+    if kind == "at least":
+        return AtLeast(whole(record.get("k"), "k", 1, len(of)), of)
+    if kind != "score":
+        return And(of) if kind == "all" else Or(of)
+    points = tuple(_points(each, "points") for each in field(record, "points", list))
+    if not of or len(points) != len(of):
+        raise damaged("a score must have items, and 'points' for each")
+    return Score(field(record, "name", str), of, points)
+
+
+def _points(value: Any, what: str) -> int:
+    return whole(value, what, -MAX_POINTS, MAX_POINTS)
+
+
+def _total(record: dict, nodes: list[Node]) -> Total:
+    score = nodes[position(record.get("score"), len(nodes), "score")]
+    sides = [
+        _points(record[key], key) if key in record else None for key in ("at least", "at most")
+    ]
+    if not isinstance(score, Score) or sides == [None, None]:
+        raise damaged("a total must compare a score with a number")
+    return Total(score, *sides)
+
+
+def _condition(record: dict, kind: str) -> Condition:
     column = field(record, "column", str)
-    if kind == "range":
-        low, high = (
-            read_number(record[key], key) if key in record else None for key in ("above", "at most")
-        )
-        sides = [side for side in (low, high) if side is not None]
-        if not sides or any(map(math.isnan, sides)):
-            raise damaged("a range has no threshold")
-        return Range(column, low, high, field(record, "time", bool))
-    negated = field(record, "negated", bool)
-    if kind == "one of" and (labels := texts(record, "labels")):
-        return OneOf(column, labels, negated)
-    if kind == "missing":
-        return Missing(column, negated)
-    if kind == "same label":
-        return SameLabel(column, field(record, "other", str), negated)
+    match kind:
+        case "range":
+            return Range(column, *_sides(record), field(record, "time", bool))
+        case "difference" | "ratio":
+            other, is_time = field(record, "other", str), field(record, "time", bool)
+            return Comparison(column, other, *_sides(record), kind == "ratio", is_time)
+        case "one of" if labels := texts(record, "labels"):
+            return OneOf(column, labels, field(record, "negated", bool))
+        case "label range":
+            order = texts(record, "order")
+            first, last = (optional(record, key, str) for key in ("first", "last"))
+            if not set() < {first, last} - {None} <= set(order):
+                raise damaged("a label range must start or end at a label of its 'order'")
+            return LabelRange(column, order, first, last)
+        case "missing":
+            return Missing(column, field(record, "negated", bool))
+        case "same label":
+            return SameLabel(column, field(record, "other", str), field(record, "negated", bool))
     raise damaged(f"a node of the kind {kind[:40]!r} cannot be read")
 
 
+def _sides(record: dict) -> tuple[float | None, float | None]:
+    low, high = (
+        read_number(record[key], key) if key in record else None for key in ("above", "at most")
+    )
+    sides = [side for side in (low, high) if side is not None]
+    if not sides or any(map(math.isnan, sides)):
+        raise damaged("a range has no threshold")
+    return low, high
+
+
 def _check_columns(condition: Condition, attributes: Mapping[str, Attribute]) -> None:
-    other = condition.other if isinstance(condition, SameLabel) else condition.column
-    for name in (condition.column, other):
+    for name in condition.columns:
         if name not in attributes:
             raise damaged(f"the column {name[:80]!r} is not described")
         is_numeric = attributes[name].labels is None
-        if not isinstance(condition, Missing) and is_numeric != isinstance(condition, Range):
+        needs_numbers = isinstance(condition, Range | Comparison)
+        if not isinstance(condition, Missing) and is_numeric != needs_numbers:
             raise damaged(f"a condition does not suit the column {name[:80]!r}")
-
-
-def check_limits(nodes: Iterable[Formula], groups: Iterable[Iterable[Formula]]) -> None:
-    """Refuse what would overflow the stack, or take too long to write out.
-
-    `nodes` come each after its parts. Each of the `groups` is shown as a whole.
-    """
-    levels: dict[Formula, int] = {}
-    sizes: dict[Formula, int] = {}
-    definitions = 0
-    for node in nodes:
-        levels[node] = max((levels[part] + 1 for part in parts(node)), default=0)
-        if levels[node] > MAX_NESTING:
-            raise ValueError(f"The model is nested deeper than the limit of {MAX_NESTING} levels.")
-        size = 1 + sum(sizes[part] for part in parts(node))
-        if isinstance(node, OneOf):
-            size = len(node.labels)
-        elif isinstance(node, Concept):
-            size, definitions = 1, definitions + size
-        sizes[node] = size
-    if any(
-        definitions + sum(map(sizes.__getitem__, group)) > MAX_WRITTEN_NODES for group in groups
-    ):
-        raise ValueError(
-            f"The model is larger than the limit of {MAX_WRITTEN_NODES:,} conditions and operators."
-        )

@@ -1,29 +1,34 @@
 """A decision list and its history as lists, dictionaries, text and numbers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...logic.formula import ALWAYS, Formula, concepts
+from ...logic.evaluate import Typical
+from ...logic.formula import ALWAYS, Formula, concepts, scores
 from ...logic.frame import Attribute
 from ...logic.grades import Grade
 from ...logic.history import Generation, Ranked
-from ...logic.rules import Branch, DecisionList
-from .fields import damaged, field, pair, position, read_number, texts, write_number
-from .nodes import check_limits, read_nodes, write_nodes
+from ...logic.rules import Branch, DecisionList, Goal
+from .fields import (
+    checked,
+    damaged,
+    field,
+    given,
+    optional,
+    pair,
+    position,
+    read_number,
+    texts,
+    whole,
+    write_number,
+)
+from .limits import check_limits
+from .nodes import Node, formula_at, read_nodes, write_nodes
+from .versions import check_version, migrated
 
-VERSION = 1
-
-
-def check_version(record: Any) -> None:
-    version = field(record, "version", int)
-    if version > VERSION:
-        raise ValueError(
-            f"The model is stored in format version {version}, and this release of Deep Rules "
-            f"reads up to version {VERSION}. Upgrade the add-on."
-        )
-    if version < 1:
-        raise damaged("'version' must be positive")
+_GOALS = ("miss_cost", "balanced", "min_recall", "min_precision")
+_MAX_COUNT = 2**53
 
 
 def to_plain(rules: DecisionList, history: Sequence[Generation], limited: bool) -> dict[str, Any]:
@@ -38,9 +43,18 @@ def to_plain(rules: DecisionList, history: Sequence[Generation], limited: bool) 
                 "if": at[each.formula],
                 "then": int(each.outcome),
                 "shares": [*map(float, each.shares)],
+                "counts": [*map(int, each.counts)],
             }
             for each in rules.branches
         ],
+        "typical": {
+            name: value if isinstance(value, str) else write_number(value)
+            for name, value in rules.typical
+        },
+        "focus": None if rules.focus is None else int(rules.focus),
+        "goal": rules.goal and _goal_record(rules.goal),
+        "weighted": bool(rules.is_weighted),
+        "remarks": list(rules.remarks),
         "grades": [
             {
                 "class": int(grade.outcome),
@@ -63,53 +77,107 @@ def to_plain(rules: DecisionList, history: Sequence[Generation], limited: bool) 
     }
 
 
+def _goal_record(goal: Goal) -> dict[str, Any]:
+    numbers = given({"value": goal.value, "reached": goal.reached})
+    return {"kind": goal.kind} | {key: float(number) for key, number in numbers.items()}
+
+
 def from_plain(
     record: Any, attributes: Sequence[Attribute], limited: bool
 ) -> tuple[DecisionList, tuple[Generation, ...]]:
-    nodes = read_nodes(field(record, "nodes", list), {each.name: each for each in attributes})
+    """Reads a record of any known version. What an older one lacks may be left out of any."""
+    version, by_name = check_version(record), {each.name: each for each in attributes}
+    nodes = read_nodes(field(record, "nodes", list), by_name)
+    rules = _decision_list(record, nodes, by_name)
+    history = tuple(_generation(each, nodes) for each in optional(record, "history", list) or ())
+    if limited:
+        _check_limits(list(dict.fromkeys(nodes)), rules, history)
+    names = [each.name for find in (concepts, scores) for each in find(*rules.formulas)]
+    if len(set(names)) < len(names):
+        raise damaged("two concepts or scores have one name")
+    return migrated(rules, version), history
+
+
+def _decision_list(
+    record: dict, nodes: list[Node], attributes: Mapping[str, Attribute]
+) -> DecisionList:
     classes = texts(record, "classes")
     branches = tuple(_branch(each, nodes, len(classes)) for each in field(record, "branches", list))
     if not branches or branches[-1].formula != ALWAYS:
         raise damaged("the default branch is absent")
-    grades = tuple(_grade(each, nodes, len(classes)) for each in field(record, "grades", list))
+    grades = [_grade(each, nodes, len(classes)) for each in optional(record, "grades", list) or ()]
     if len({grade.outcome for grade in grades}) < len(grades):
         raise damaged("a class is graded twice")
-    rules = DecisionList(classes, branches, grades)
-    history = tuple(_generation(each, nodes) for each in field(record, "history", list))
-    if limited:
-        _check_limits(list(dict.fromkeys(nodes)), rules, history)
-    names = [concept.name for concept in concepts(*rules.formulas)]
-    if len(set(names)) < len(names):
-        raise damaged("two concepts have one name")
-    return rules, history
+    focus, goal = optional(record, "focus", int), optional(record, "goal", dict)
+    if goal is not None and focus is None and goal.get("kind") != "balanced":
+        raise damaged("the goal has no 'focus'")
+    return DecisionList(
+        classes,
+        branches,
+        tuple(grades),
+        _typical(optional(record, "typical", dict) or {}, attributes),
+        None if focus is None else position(focus, len(classes), "focus"),
+        None if goal is None else _goal(goal),
+        bool(optional(record, "weighted", bool)),
+        tuple(checked(each, str, "remarks") for each in optional(record, "remarks", list) or ()),
+    )
 
 
 def _ranked(history: Sequence[Generation]) -> list[Formula]:
     return [ranked.formula for generation in history for ranked in generation.best]
 
 
-def _check_limits(nodes: list[Formula], rules: DecisionList, history: Sequence[Generation]) -> None:
+def _check_limits(nodes: list[Node], rules: DecisionList, history: Sequence[Generation]) -> None:
     singles = ([formula] for formula in (*rules.all_formulas, *_ranked(history)))
     check_limits(nodes, [rules.formulas, *singles])
 
 
-def _branch(record: Any, nodes: list[Formula], n_classes: int) -> Branch:
+def _branch(record: Any, nodes: list[Node], n_classes: int) -> Branch:
     shares = tuple(read_number(share, "shares") for share in field(record, "shares", list))
     if len(shares) != n_classes or not (
         all(share >= 0 for share in shares) and math.isclose(sum(shares), 1, abs_tol=1e-6)
     ):
         raise damaged("'shares' must give each class its probability")
-    formula = nodes[position(record.get("if"), len(nodes), "if")]
-    return Branch(formula, position(record.get("then"), n_classes, "then"), shares)
+    counts = [
+        whole(each, "counts", 0, _MAX_COUNT) for each in optional(record, "counts", list) or ()
+    ]
+    if len(counts) not in (0, n_classes):
+        raise damaged("'counts' must give each class its rows")
+    formula = formula_at(record.get("if"), nodes, "if")
+    return Branch(formula, position(record.get("then"), n_classes, "then"), shares, tuple(counts))
 
 
-def _grade(record: Any, nodes: list[Formula], n_classes: int) -> Grade:
+def _typical(record: dict, attributes: Mapping[str, Attribute]) -> Typical:
+    def read(name: str, value: Any) -> float | str:
+        if name not in attributes:
+            raise damaged(f"the column {name[:80]!r} is not described")
+        if attributes[name].labels is not None:
+            return checked(value, str, "typical")
+        if math.isnan(number := read_number(value, "typical")):
+            raise damaged("a typical value is itself missing")
+        return number
+
+    return tuple((name, read(name, value)) for name, value in record.items())
+
+
+def _goal(record: dict) -> Goal:
+    value, reached = (
+        read_number(record[key], key, finite=True) if key in record else None
+        for key in ("value", "reached")
+    )
+    kind = field(record, "kind", str)
+    if kind not in _GOALS or (value is None) != (kind == "balanced"):
+        raise damaged("the goal cannot be read")
+    return Goal(record["kind"], value, reached)
+
+
+def _grade(record: Any, nodes: list[Node], n_classes: int) -> Grade:
     terms = _scored(record, "terms", nodes, finite=True)
     intercept = read_number(record.get("intercept"), "intercept", finite=True)
     return Grade(position(record.get("class"), n_classes, "class"), intercept, tuple(terms))
 
 
-def _generation(record: Any, nodes: list[Formula]) -> Generation:
+def _generation(record: Any, nodes: list[Node]) -> Generation:
     return Generation(
         field(record, "target", str),
         field(record, "number", int),
@@ -119,11 +187,8 @@ def _generation(record: Any, nodes: list[Formula]) -> Generation:
     )
 
 
-def _scored(
-    record: Any, key: str, nodes: list[Formula], finite: bool
-) -> list[tuple[Formula, float]]:
+def _scored(record: Any, key: str, nodes: list[Node], finite: bool) -> list[tuple[Formula, float]]:
     pairs = (pair(each, key) for each in field(record, key, list))
     return [
-        (nodes[position(index, len(nodes), key)], read_number(score, key, finite))
-        for index, score in pairs
+        (formula_at(index, nodes, key), read_number(score, key, finite)) for index, score in pairs
     ]

@@ -44,6 +44,14 @@ class DeepRuleLearner(FormulaLearner):
         simplicity: int = 5,
         effort: int = 3,
         preprocessors: Any = None,
+        miss_cost: Any = None,
+        min_recall: float | None = None,
+        min_precision: float | None = None,
+        directions: Any = None,
+        ordered: Any = None,
+        start_from: Any = None,
+        locked: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         super().__init__(preprocessors)
         self.max_conditions = max_conditions
@@ -55,6 +63,14 @@ class DeepRuleLearner(FormulaLearner):
         self.random_state = random_state
         self.simplicity = simplicity
         self.effort = effort
+        self.miss_cost = miss_cost
+        self.min_recall = min_recall
+        self.min_precision = min_precision
+        self.directions = directions
+        self.ordered = ordered
+        self.start_from = start_from
+        self.locked = locked
+        self.n_jobs = n_jobs
 
     @property
     def fitted_parameters(self) -> list:
@@ -89,4 +105,14 @@ class DeepRuleLearner(FormulaLearner):
             random_state=self.random_state,
             simplicity=self.simplicity,
             effort=self.effort,
+            miss_cost=self.miss_cost,
+            min_recall=self.min_recall,
+            min_precision=self.min_precision,
+            directions=tuple(
+                (name, 1 if way == "up" else -1) for name, way in (self.directions or {}).items()
+            ),
+            ordered=tuple(self.ordered or ()),
+            start_from=self.start_from and self.start_from.rules,
+            locked=tuple(self.locked or ()),
+            n_jobs=self.n_jobs,
         )

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from Orange.data import Domain
 
 from ...formats.json.fields import damaged, field
-from ...formats.json.plain import VERSION, check_version, from_plain, to_plain
+from ...formats.json.plain import from_plain, to_plain
+from ...formats.json.versions import VERSION, check_version
 from ...logic.history import Generation
 from ...logic.rules import DecisionList
 from ..encoding import attribute
