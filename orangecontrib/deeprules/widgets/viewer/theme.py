@@ -11,6 +11,7 @@ class Hue(Enum):
     ALL = "#3f51a3", "#9fb0f5"
     ANY = "#a8620a", "#f0b866"
     AT_LEAST = "#8a3f9e", "#dba3ea"
+    SCORE = "#2a6592", "#8cc3ec"
     CONCEPT = "#0b7a75", "#63d1c9"
     TRUE = "#1f7d3a", "#62cc7f"
     FALSE = "#bd3239", "#f58a8f"
@@ -22,8 +23,8 @@ def mix(ground: QColor, ink: QColor, share: float) -> QColor:
 
 
 class Theme:
-    def __init__(self, palette: QPalette) -> None:
-        self.ground = palette.color(QPalette.Active, QPalette.Base)
+    def __init__(self, palette: QPalette, ground: QPalette.ColorRole = QPalette.Base) -> None:
+        self.ground = palette.color(QPalette.Active, ground)
         self.text = palette.color(QPalette.Active, QPalette.Text)
         self.selection = palette.color(QPalette.Active, QPalette.Highlight)
         self.is_dark = self.ground.lightness() < self.text.lightness()
@@ -45,3 +46,8 @@ class Theme:
     def tint(self, ink: QColor) -> QColor:
         """A card's ground with a touch of `ink`, on which text stays legible."""
         return mix(self.card, ink, 0.17 if self.is_dark else 0.12)
+
+
+def paper_theme() -> Theme:
+    """Black on white, for figures and reports, whatever the window's colours."""
+    return Theme(QPalette(QColor("white")))
