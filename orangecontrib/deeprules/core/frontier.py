@@ -1,0 +1,242 @@
+"""Models of rising size, each with what cross-validation says of it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..logic.formula import count_conditions
+from ..logic.history import Report
+from ..logic.rules import DecisionList
+from ..search.default.settings import Settings
+from ..search.examples import Examples
+from .estimates import (
+    ACCURACY,
+    AUC,
+    COST,
+    GOAL_MEASURES,
+    PRECISION,
+    RECALL,
+    Estimate,
+    Trial,
+    estimate_text,
+    estimates,
+    try_on,
+)
+from .printing import aligned
+from .quality import Confusion
+from .resampling import N_FOLDS, Fold, Part, Prepare, are_counts, folds, step_of
+
+#: Every size up to this one is tried, and as many larger ones.
+_SMALL = 8
+#: The largest size is at least this, and at least `_PAST` times the default model's.
+_LARGE, _PAST = 20, 2.5
+
+
+@dataclass(frozen=True, repr=False)
+class Point:
+    """A model learned from all rows, with estimates for new rows from models of its size."""
+
+    model: Any
+    #: What to change in the learner to make it give this model. Empty for the default.
+    parameters: dict[str, int]
+    #: By the measures' names. Recall and precision are those of the target class.
+    estimates: dict[str, Estimate]
+    #: Of each row, by the model of the fold that held it out.
+    confusion: Confusion
+    #: Whether it is the smallest model within one standard error of the best.
+    is_suggested: bool = False
+
+    @property
+    def n_conditions(self) -> int:
+        return count_conditions(*self.model.rules.formulas)
+
+    @property
+    def is_default(self) -> bool:
+        """Whether it is the model that the learner gives as it is."""
+        return not self.parameters
+
+    @property
+    def accuracy(self) -> float:
+        return self.estimates[ACCURACY].value
+
+    @property
+    def accuracy_error(self) -> float:
+        return self.estimates[ACCURACY].error
+
+    @property
+    def auc(self) -> float:
+        return self.estimates[AUC].value
+
+    @property
+    def auc_error(self) -> float:
+        return self.estimates[AUC].error
+
+    @property
+    def recall(self) -> float:
+        return self.estimates[RECALL].value
+
+    @property
+    def precision(self) -> float:
+        return self.estimates[PRECISION].value
+
+    @property
+    def goal(self) -> Estimate | None:
+        """The goal's own measure: cost per row, balanced accuracy, recall or precision."""
+        goal = self.model.rules.goal
+        return goal and self.estimates[GOAL_MEASURES[goal.kind][0]]
+
+    def __repr__(self) -> str:
+        return (
+            f"<Point n_conditions={self.n_conditions}, "
+            f"accuracy={self.accuracy:.3f}, auc={self.auc:.3f}>"
+        )
+
+
+class Frontier(list[Point]):
+    """Points by size. It prints as a table."""
+
+    @property
+    def default(self) -> Point:
+        return next(point for point in self if point.is_default)
+
+    @property
+    def measures(self) -> list[str]:
+        """The measures worth showing. The first is the one that `is_suggested` goes by."""
+        goal = self.default.model.rules.goal
+        return list(
+            dict.fromkeys([*(GOAL_MEASURES[goal.kind][::-1] if goal else ()), AUC, ACCURACY])
+        )
+
+    def suggested(self, measure: str | None = None) -> Point:
+        """The smallest model within one standard error of the best, of those that meet the goal."""
+        measure = measure or self.measures[0]
+        known = [point for point in self if not math.isnan(point.estimates[measure].value)]
+        points = [point for point in known if _meets_goal(point)] or known
+        if not points:
+            return self.default
+        values, errors = np.array([point.estimates[measure] for point in points]).T
+        merits = -values if measure == COST else values
+        return points[(merits >= merits.max() - np.nan_to_num(errors[merits.argmax()])).argmax()]
+
+    def table(self) -> list[list[str]]:
+        """A row of titles, and one for each point."""
+        measures = self.measures
+        rows = [["Conditions", *measures, ""]]
+        for point in self:
+            marks = ["default"] * point.is_default + ["suggested"] * point.is_suggested
+            texts = (estimate_text(name, point.estimates[name]) for name in measures)
+            rows.append([f"{point.n_conditions:,}", *texts, ", ".join(marks)])
+        return rows
+
+    def __str__(self) -> str:
+        return aligned(self.table())
+
+
+def frontier(examples: Examples, prepare: Prepare, report: Report, default: Any = None) -> Frontier:
+    """From one condition to well past the default model, within the settings' own limits.
+
+    `examples` are the rows before any preprocessing. `default` is the model that the learner gives
+    on them, if it is at hand.
+    """
+    from ..search.default.learn import learn
+    from ..search.default.path import learn_path
+
+    n_steps = N_FOLDS + 2
+    whole = prepare(Part.weighing(examples.weights))
+    if default is None:
+        default = whole.as_model(learn(whole.examples, whole.settings, step_of(report, 0, n_steps)))
+    rules: DecisionList = default.rules
+    size = count_conditions(*rules.formulas)
+    limits = size_limits(size, whole.settings)
+    path = learn_path(whole.examples, whole.settings, limits, step_of(report, 1, n_steps))
+
+    # For each size, the first limit that gave it. The default stands in for any model of its size.
+    found = {size: (size, rules)}
+    for limit, each in zip(limits, path, strict=True):
+        if each.formulas:
+            found.setdefault(count_conditions(*each.formulas), (limit, each))
+    limits = sorted({limit for limit, _ in found.values()})
+    by_fold = [
+        _try_limits(examples, prepare, fold, limits, rules, step_of(report, 2 + number, n_steps))
+        for number, fold in enumerate(folds(examples, whole.settings.random_state))
+    ]
+    focus, is_counted = _focus(rules, examples), are_counts(examples)
+    points = Frontier()
+    for _, (limit, each) in sorted(found.items()):
+        trials = [tried[limit] for tried in by_fold]
+        is_default = each is rules
+        model = default if is_default else whole.as_model(each)
+        parameters = {} if is_default else {"max_conditions": limit, "simplicity": 1}
+        confusion = _confusion(trials, examples, None if rules.focus is None else focus, is_counted)
+        points.append(Point(model, parameters, estimates(trials, focus, rules.goal), confusion))
+    suggested = points.suggested()
+    return Frontier(replace(point, is_suggested=point is suggested) for point in points)
+
+
+def size_limits(default_size: int, settings: Settings) -> list[int]:
+    """
+    >>> size_limits(6, Settings())
+    [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 14, 16, 18, 20]
+    """
+    largest = min(max(_LARGE, _PAST * default_size), settings.max_conditions or math.inf)
+    larger = np.geomspace(_SMALL, largest, _SMALL + 1).round().astype(int).tolist()
+    return sorted(size for size in {*range(1, _SMALL), *larger} if size <= math.ceil(largest))
+
+
+def _try_limits(
+    examples: Examples,
+    prepare: Prepare,
+    fold: Fold,
+    limits: Sequence[int],
+    default: DecisionList,
+    report: Report,
+) -> dict[int, Trial]:
+    """By limit: a model of the fold's training rows, on its test rows."""
+    from ..search.default.path import learn_path
+
+    own, settings, _, read = prepare(fold.training)
+    if default.goal and default.focus is not None and own.classes == default.classes:
+        # A fold may have another rarest class.
+        settings = replace(settings, target=default.focus)
+    positive = [limit for limit in limits if limit]
+    models = dict(zip(positive, learn_path(own, settings, positive, report), strict=True))
+    # A constant has nothing to learn but its class, and no ranking to get right or wrong.
+    models[0] = default
+    rows, weights = fold.test
+    test = Examples(read(rows), examples.classes, examples.y[rows], weights)
+    return {limit: try_on(models[limit], test) for limit in limits}
+
+
+def _confusion(
+    trials: Sequence[Trial], examples: Examples, focus: int | None, is_counted: bool
+) -> Confusion:
+    """A frequency table's rows are as many as its weights say."""
+    nothing = np.zeros((len(examples.classes),) * 2)
+    weights = sum((trial.confusion(trial.weights) for trial in trials), nothing)
+    counts = weights if is_counted else sum((t.confusion(t.counts) for t in trials), nothing)
+    is_weighted = not is_counted and np.ptp(examples.weights) > 0
+    return Confusion(
+        examples.classes,
+        counts.astype(int),
+        "cross-validated",
+        focus,
+        weights if is_weighted else None,
+    )
+
+
+def _focus(rules: DecisionList, examples: Examples) -> int:
+    """The number, among the examples' classes, of the model's target or else of the rarest."""
+    if rules.focus is not None:
+        return examples.classes.index(rules.classes[rules.focus])
+    return min(examples.classes_with_rows(), key=examples.class_weights().__getitem__)
+
+
+def _meets_goal(point: Point) -> bool:
+    """Whether its recall or precision is within one standard error of any that was asked for."""
+    goal, reached = point.model.rules.goal, point.goal
+    if not (goal and reached and goal.kind.startswith("min_")):
+        return True
+    return reached.value + np.nan_to_num(reached.error) >= goal.value
