@@ -94,7 +94,7 @@ def popcount_rates(n_conditions: int, n_rows: int) -> list[str]:
     """Our count of all conditions by class, and a bare loop of AND and popcount."""
     import numba
 
-    from orangecontrib.deeprules.search.default.kernels import arrays, lanes, tables
+    from orangecontrib.deeprules.search.default.kernels import arrays, simd, tables
     from orangecontrib.deeprules.search.jit import popcount
 
     @numba.njit
@@ -106,11 +106,11 @@ def popcount_rates(n_conditions: int, n_rows: int) -> list[str]:
             counts[condition] = total
 
     ours = tables.tally_present
-    bits = lanes.aligned_words(n_conditions + 1, n_rows // 64)
+    bits = simd.aligned_words(n_conditions + 1, n_rows // 64)
     bits[:] = np.random.default_rng(0).integers(1 << 63, size=bits.shape)
     weight = np.repeat([1, 1 << arrays.HALF], n_rows // 128)
-    rows = arrays.Rows(bits[1:], arrays.to_tiles(bits[1:]), bits[0], weight)
-    arguments = rows, np.empty_like(weight), lanes.aligned_words(n_conditions)
+    rows = arrays.Rows(bits[1:], arrays.to_tiles(bits[1:]), bits[0], weight, weight)
+    arguments = rows, np.empty_like(weight), simd.aligned_words(n_conditions)
 
     @numba.njit
     def repeat(count, times, rows, occupied, counts):

@@ -159,7 +159,7 @@ def test_a_voter_that_counts_twice_is_not_repeated_and_not_lost(n_others, k):
     training = Training(examples, Truth(examples.frame))
     voters = [OneOf(f"c{index}", (f"c{index}1",)) for index in (0, *range(len(x)))]
     _, code = training.weigh(training.all_rows, 1)
-    rules = Limits(50, 5, True, 8, 1.0, 0.0)
+    rules = Limits(50, 5, 5, 8, 1.0, 0.0)
     draft = Description(1, language.AtLeast(k, tuple(voters)), code, rules)
     formula = polish(draft, training, training.all_rows, None, never_cancel).formula
     np.testing.assert_array_equal(training.truth(formula), examples.y)

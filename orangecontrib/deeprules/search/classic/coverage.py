@@ -45,7 +45,7 @@ class Coverage(ABC):
     def __init__(self, task: Task, poll: Poll) -> None:
         self.poll = poll
         levels, level_weights = weight_levels(task.weights)
-        self._row_weights = level_weights[levels]
+        self._row_weights = level_weights.astype(np.int64)[levels]
         positive = self._row_weights[task.is_positive].sum()
         #: The count of all rows.
         self.totals = np.array([self._row_weights.sum() - positive, positive])

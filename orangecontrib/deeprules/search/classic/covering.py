@@ -28,6 +28,7 @@ def learn(
     examples: Examples, target: int | None, settings: Settings, report: Report
 ) -> DecisionList:
     """Describe the classes in turn, each on the rows that the formulas before it leave."""
+    examples = examples._replace(weights=examples.weights / examples.weights.mean())
     described = _class_order(examples, target)[:-1]
     if described:
         warm_up = _COVERAGES[settings.coverage].warm_up

@@ -90,7 +90,7 @@ def _search(
     candidates = Candidates(training, settings, reporter.poll)
     if not len(candidates.bits):
         return []
-    with Runner(settings.size_limit, reporter.poll) as runner:
+    with Runner(settings.size_limit, reporter.poll, settings.n_jobs) as runner:
         return cover(Describer(candidates, runner, settings, rng, reporter), settings)
 
 

@@ -13,7 +13,7 @@ from ..conditions.candidates import Candidates
 from ..kernels.arrays import HALF, LOW, Limits, Rows
 from ..kernels.simd import aligned_words
 from ..kernels.tables import tally_present
-from ..settings import Settings
+from ..settings import MAX_DEPTH, Settings
 from ..training import Task
 
 # The usual price: what it is with 512 literals and 512 bits to explain, and what it gains with
@@ -65,7 +65,8 @@ class Pricing:
     ) -> None:
         self._candidates, self._settings, self._max_size = candidates, settings, max_size
         weight, self._loss = candidates.training.weigh(present, target)
-        self._rows = Rows(candidates.bits, candidates.tiles, present, weight)
+        sizes = candidates.sizes.astype(np.int64)
+        self._rows = Rows(candidates.bits, candidates.tiles, present, weight, sizes)
         total, unit = self._loss.total, self._loss.unit
         sides = (total >> HALF) * unit, (total & LOW) * unit
         #: The bits that the classes take with no formula.
@@ -97,7 +98,7 @@ class Pricing:
         majority = self._is_multiclass and tariff.accuracy_share > 0
         loss = self._loss._replace(accuracy_share=tariff.accuracy_share, majority=majority)
         longest = _LONGEST_TERM if settings.uses("grown terms") else 1
-        bounds = self._max_size, settings.depth_limit, settings.at_least, longest
+        bounds = self._max_size, settings.depth_limit, MAX_DEPTH * settings.at_least, longest
         relative = np.array([self._candidates.prices, self._candidates.prices[::-1]])
         if tariff.direction:
             relative += tariff.direction * self._contrariness

@@ -1,25 +1,16 @@
 """Running the breeding kernel, on several cores where that pays."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import joblib
 import numba
 import numpy as np
 
-from ...jit import POLL_SECONDS
-from ..kernels.arrays import (
-    CLOSED,
-    MAX_VOTERS,
-    NODE,
-    WAITING,
-    JobBatch,
-    Workspace,
-    new_batch,
-    new_workspace,
-)
-from ..kernels.breeding import CROSS, IMPROVE, breed
+from ...jit import await_result
+from ..kernels.arrays import MAX_VOTERS, NODE, Workspace, new_batch, new_workspace
+from ..kernels.breeding import ADOPT, CROSS, IMPROVE, breed
 from ..training import Task
 
 #: The most jobs at a time.
@@ -27,7 +18,7 @@ BATCH = 8
 #: A batch's longest job takes about a quarter of its time. joblib knows of a container's quota.
 _MAX_THREADS = min(4, joblib.cpu_count())
 #: Jobs that read fewer words than this are not worth waking a thread for.
-_SHARING_WORK = 20_000
+_SHARING_WORK = 150_000
 #: NumPy copies nodes much faster as plain bytes than field by field.
 _BYTES = np.dtype((np.void, NODE.itemsize))
 
@@ -63,23 +54,23 @@ class Individual(NamedTuple):
 class Runner:
     """Threads and their memory, for tasks on one table. No result depends on who ran the job."""
 
-    def __init__(self, max_size: int, poll: Callable[[], None]) -> None:
+    def __init__(self, max_size: int, poll: Callable[[], None], n_jobs: int | None = None) -> None:
         # A tree has fewer gates than conditions, and may double before it is pruned.
         self._n_nodes = 4 * max_size + 2 * MAX_VOTERS
         self._poll = poll
-        self._n_threads = min(numba.config.NUMBA_NUM_THREADS, _MAX_THREADS)  # type: ignore[attr-defined]
+        # joblib's workers get their share of the cores through NUMBA_NUM_THREADS.
+        cores = min(numba.config.NUMBA_NUM_THREADS, _MAX_THREADS)  # type: ignore[attr-defined]
+        self._n_threads = n_jobs if n_jobs and n_jobs > 0 else cores
         self._pool = ThreadPoolExecutor(self._n_threads, "deeprules-search")
         self._workspaces: dict[int, Workspace] = {}
         self._batch = new_batch(BATCH, self._n_nodes)
-        self._task: Task | None = None
-        self._others: dict[int, Future] = {}
         self._job_work = 0
 
     def __enter__(self) -> "Runner":
         return self
 
     def __exit__(self, *_: Any) -> None:
-        self._begin(None)
+        self._batch.waiting[0] = 0
         self._pool.shutdown()
 
     @property
@@ -91,7 +82,8 @@ class Runner:
         return self.run_all(task, [job])[0]
 
     def run_all(self, task: Task, jobs: Sequence[Job]) -> list[Individual]:
-        """Up to `BATCH` jobs."""
+        if len(jobs) > BATCH:
+            return self.run_all(task, jobs[:BATCH]) + self.run_all(task, jobs[BATCH:])
         children = self._run_batch(task, jobs)
         while late := [index for index, child in enumerate(children) if not child.is_finished]:
             again = [Job(min(jobs[i].operation, IMPROVE), children[i].tree) for i in late]
@@ -102,25 +94,15 @@ class Runner:
         return children
 
     def _run_batch(self, task: Task, jobs: Sequence[Job]) -> list[Individual]:
-        if task is not self._task:
-            self._begin(task)
         batch, nodes = self._batch, self._batch.trees.view(_BYTES)
         for slot, (operation, parent, donor, _) in enumerate(jobs):
             nodes[slot, 0, : len(parent)] = parent.view(_BYTES)
-            if operation == CROSS and donor is not None:
+            if operation in (CROSS, ADOPT) and donor is not None:
                 nodes[slot, 1, : len(donor)] = donor.view(_BYTES)
         batch.orders[: len(jobs)] = [(job.operation, job.seed) for job in jobs]
 
-        self._poll()
-        if self._job_work > _SHARING_WORK:
-            self._wake_others(task, min(self._n_threads, len(jobs)))
-        offered = len(jobs)
-        while not breed(*task, self._workspace(task, 0), batch, offered, True):
-            offered = 0
-            self._poll()
-            if batch.turns[WAITING] <= 0:
-                for future in wait(self._others.values(), POLL_SECONDS).done:
-                    future.result()
+        batch.waiting[0] = len(jobs)
+        self._share_out(task, min(self._n_threads, len(jobs)))
 
         children = []
         for slot, (n_nodes, *counts) in enumerate(batch.counts[: len(jobs)].tolist()):
@@ -129,26 +111,26 @@ class Runner:
             children.append(Individual(errors + price, errors, price, tree, *counts))
         return children
 
-    def _begin(self, task: Task | None) -> None:
-        """Send off the threads that still wait for more of the last task."""
-        self._batch.turns[WAITING] = CLOSED
-        self._batch = self._batch._replace(turns=np.zeros(2, np.int64))
-        self._task, self._others = task, {}
+    def _share_out(self, task: Task, n_threads: int) -> None:
+        """Work through the waiting jobs, with other threads if the jobs are long enough."""
+        others = range(1, n_threads if self._job_work > _SHARING_WORK else 1)
+        helpers = [
+            self._pool.submit(self._work, task, self._workspace(task, thread), lambda: None)
+            for thread in others
+        ]
+        self._work(task, self._workspace(task, 0), self._poll)
+        for helper in helpers:
+            if not helper.cancel():
+                await_result(helper, self._poll)
 
-    def _wake_others(self, task: Task, n_threads: int) -> None:
-        for thread in range(1, n_threads):
-            if thread not in self._others or self._others[thread].done():
-                arguments = task, self._workspace(task, thread), self._batch
-                self._others[thread] = self._pool.submit(_help_out, *arguments)
+    def _work(self, task: Task, workspace: Workspace, poll: Callable[[], None]) -> None:
+        while self._batch.waiting[0] > 0:
+            poll()
+            breed(*task, workspace, self._batch)
 
     def _workspace(self, task: Task, thread: int) -> Workspace:
-        if thread not in self._workspaces:
-            shape = self._n_nodes, len(task.rows.present), task.prices.shape[-1]
-            self._workspaces[thread] = new_workspace(*shape)
+        n_conditions, known = task.prices.shape[-1], self._workspaces.get(thread)
+        if known is None or len(known.counts) != n_conditions:
+            n_words = len(task.rows.present)
+            self._workspaces[thread] = new_workspace(self._n_nodes, n_words, n_conditions)
         return self._workspaces[thread]
-
-
-def _help_out(task: Task, work: Workspace, batch: JobBatch) -> None:
-    breed(*task, work, batch, 0, False)
-    while batch.turns[WAITING] > 0:
-        breed(*task, work, batch, 0, False)

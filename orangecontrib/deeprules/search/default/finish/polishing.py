@@ -109,7 +109,8 @@ class _Draft:
         price = _KEEP * description.limits.condition_price
         limits = description.limits._replace(condition_price=price, gate_price=0.0)
         # Nothing is grown here, so nothing reads tiles.
-        rows = Rows(bits, np.empty((0, TILE), np.int64), present, weight)
+        sizes = np.ones(len(bits), np.int64)
+        rows = Rows(bits, np.empty((0, TILE), np.int64), present, weight, sizes)
         self._task = Task(rows, loss, limits, np.full((2, 2, len(bits)), price, np.float32))
         self._runner = Runner(len(bits), poll)
         self._state = self._run(EVALUATE, tree)

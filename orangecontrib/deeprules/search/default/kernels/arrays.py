@@ -39,12 +39,15 @@ NODE = np.dtype(
         ("literal", "i4"),
         ("k", "i4"),
         ("protected", "i4"),  # Just put in, so not to be taken out at once.
+        ("locked", "i4"),  # A leaf that must stay, or a gate above one.
         ("dual", "i4"),  # In node 0: the formula will be negated, to describe the other class.
         # What `tidy` works out.
         ("arity", "i4"),
         ("end", "i4"),  # The subtree's end. In node 0, the number of nodes.
         ("level", "i4"),  # Operators above this node.
         ("height", "i4"),  # Operators on the longest way down from it.
+        ("votes_above", "i4"),  # Those of the operators above that are an `at least k`.
+        ("votes_below", "i4"),  # The most of those on a way down, without the node itself.
         ("size", "i4"),
         # What `evaluate` works out: the subtree's price, and tallies within the care set.
         ("price", "f8"),
@@ -67,6 +70,7 @@ class Rows(NamedTuple):
     tiles: np.ndarray  #: [tile, word × TILE], the same bits, for counting all conditions at once.
     present: np.ndarray  #: [word], the rows that no earlier branch took.
     weight: np.ndarray  #: [word], the tally of one row.
+    sizes: np.ndarray  #: [condition], what each adds to a formula's size.
 
 
 def to_tiles(by_condition: np.ndarray) -> np.ndarray:
@@ -93,10 +97,11 @@ class Limits(NamedTuple):
 
     max_size: int
     max_depth: int
-    at_least: bool
+    max_votes: int  #: The most `at least k` on top of each other.
     longest_term: int
     condition_price: float  #: A typical one.
     gate_price: float
+    vote_price: float = 0.0  #: What an `at least k` pays beyond an AND or an OR.
 
 
 class JobBatch(NamedTuple):
@@ -104,21 +109,16 @@ class JobBatch(NamedTuple):
 
     trees: np.ndarray  #: [job, 2, node], a parent, which its child replaces, and a donor.
     orders: np.ndarray  #: [job, 2], an operation and a seed.
-    turns: np.ndarray  #: [WAITING, UNFINISHED], numbers of jobs.
+    waiting: np.ndarray  #: [1], the number of jobs that no thread has taken.
     #: [job, 6], the child's nodes, tally, size and depth, the work, and whether it is finished.
     counts: np.ndarray
     bits: np.ndarray  #: [job, 2], the child's errors and price.
 
 
-WAITING, UNFINISHED = range(2)
-#: `WAITING`, when no batch will follow.
-CLOSED = -(1 << 40)
-
-
 def new_batch(n_jobs: int, n_nodes: int) -> JobBatch:
     orders, counts = np.empty((n_jobs, 2), np.int64), np.empty((n_jobs, 6), np.int64)
     trees, bits = np.empty((n_jobs, 2, n_nodes), NODE), np.empty((n_jobs, 2))
-    return JobBatch(trees, orders, np.zeros(2, np.int64), counts, bits)
+    return JobBatch(trees, orders, np.zeros(1, np.int64), counts, bits)
 
 
 class Workspace(NamedTuple):

@@ -2,28 +2,17 @@
 
 import numpy as np
 
-from ...jit import exchange, fetch_add, i64, inlined, kernel, subroutine
-from .arrays import (
-    CLOSED,
-    RANDOM,
-    UNFINISHED,
-    VALUE,
-    WAITING,
-    WORK,
-    JobBatch,
-    Limits,
-    Loss,
-    Rows,
-    Workspace,
-)
+from ...jit import fetch_add, i64, inlined, kernel, subroutine
+from .arrays import RANDOM, VALUE, WORK, JobBatch, Limits, Loss, Rows, Workspace
 from .climbing import extend, prune
 from .counting import intersect
 from .fitness import error_bits
 from .trees import evaluate, tidy
 from .variation import cross, drop, graft, pick_subtree, sprout
 
-# What to do to the parent. The genetic operators, from CROSS on, are followed by IMPROVE.
-EVALUATE, PRUNE, IMPROVE, CROSS, DROP, SPROUT, VOTE = range(7)
+# What to do to the parent. The genetic operators, from CROSS on, are followed by IMPROVE. CROSS
+# takes a random part of the donor, and ADOPT all of it.
+EVALUATE, PRUNE, IMPROVE, CROSS, ADOPT, DROP, SPROUT, VOTE = range(8)
 
 # The stages of one call. The donor's subtree is evaluated first, in the parent's place. While a
 # variation settles, what it put in is protected and what it took out is dear.
@@ -31,8 +20,6 @@ _LOADING, _VARYING, _SETTLING, _CLIMBING = range(4)
 
 # Words to read, some tens of milliseconds' worth, before Python gets a chance to cancel.
 _WORK_PER_CALL = 1 << 28
-# How often an idle thread looks for work before it sleeps: for some tenths of a millisecond.
-_PATIENCE = 60_000
 
 
 @subroutine
@@ -65,15 +52,15 @@ def _make_child(
     state[RANDOM], state[WORK] = seed, 0
     _copy_prices(prices[parent[0].dual], work.price)
     _copy_tree(parent, tree)
-    stage, top = _VARYING if operation > CROSS else _CLIMBING, 0
-    if operation == CROSS and donor[0].end > 1:
-        stage, top = _LOADING, pick_subtree(donor, state)
+    stage, top = _VARYING if operation > ADOPT else _CLIMBING, 0
+    if CROSS <= operation <= ADOPT and donor[0].end > 1:
+        stage, top = _LOADING, pick_subtree(donor, state) if operation == CROSS else 1
         tree[0].end, tree[0].k = 1, 1
         graft(tree, i64(0), donor, top)
     # One loop holds all stages, as each further call of a subroutine takes time to compile.
     while True:
-        tidy(tree, work.spare)
-        evaluate(tree, rows, work.sets, work.counters, work.price, limits.gate_price)
+        tidy(tree, work.spare, rows.sizes)
+        evaluate(tree, rows, work.sets, work.counters, work.price, limits)
         state[WORK] += 8 * tree[0].end * (len(rows.present) + 32)
         finished = operation == EVALUATE or state[WORK] <= _WORK_PER_CALL
         if stage == _LOADING:
@@ -82,7 +69,7 @@ def _make_child(
             _copy_tree(parent, tree)
             stage = _VARYING
         elif stage == _VARYING:
-            if operation == CROSS:
+            if operation <= ADOPT:
                 cross(rows, loss, limits, work, donor, top)
             elif operation == DROP:
                 drop(work)
@@ -111,26 +98,13 @@ def breed(
     prices: np.ndarray,
     work: Workspace,
     batch: JobBatch,
-    offered: int,
-    is_leader: bool,
-) -> bool:
-    """Offer a new batch of so many jobs, take jobs for a while, and say whether all are done.
-
-    Most jobs take less time than waking a thread does, so for a moment the leader stays awake for
-    the batch's end, and the others for the next batch.
-    """
-    turns, spent, idle = batch.turns, 0, 0
-    if offered:
-        exchange(turns, UNFINISHED, offered)
-        exchange(turns, WAITING, offered)
-    while spent <= _WORK_PER_CALL and idle < _PATIENCE:
-        waiting = fetch_add(turns, WAITING, 0)
-        job = fetch_add(turns, WAITING, -1) - 1 if waiting > 0 else -1
+) -> None:
+    """Take waiting jobs, from the last, for a while. Several threads may do so at once."""
+    spent = 0
+    while spent <= _WORK_PER_CALL:
+        job = fetch_add(batch.waiting, -1) - 1
         if job < 0:
-            if waiting < CLOSED // 2 or (is_leader and not fetch_add(turns, UNFINISHED, 0)):
-                break
-            idle += 1
-            continue
+            break
         parent, donor = batch.trees[job, 0], batch.trees[job, 1]
         operation, seed = batch.orders[job, 0], batch.orders[job, 1]
         finished = _make_child(rows, loss, limits, prices, work, parent, donor, operation, seed)
@@ -140,6 +114,3 @@ def breed(
         counts[4], counts[5] = work.state[WORK], finished
         batch.bits[job, 0], batch.bits[job, 1] = error_bits(loss, root.true), root.price
         spent += work.state[WORK]
-        idle = 0
-        fetch_add(turns, UNFINISHED, -1)
-    return fetch_add(turns, UNFINISHED, 0) == 0

@@ -7,7 +7,7 @@ from .arrays import GATE, HALF, LOW, MAX_VOTERS, N_SITES, REPLACE, Limits, Loss,
 from .fitness import error_bits, slopes
 from .growing import grow_term, key_score, sort_key
 from .sites import insert, merges, room, site_region, site_tally, turns_off
-from .trees import make_constant
+from .trees import is_vote, make_constant, may_vote
 
 # Gains below this are rounding errors.
 _TINY = 1e-4
@@ -22,7 +22,7 @@ def _can_be_constant(tree: np.ndarray, index: int, value: int) -> bool:
     """Whether that is a move of its own: a false child of an AND is just a false AND."""
     above = tree[tree[index].parent]
     distinct = above.arity == 1 or (above.k > 1 if value else above.k < above.arity)
-    return distinct and not tree[index].protected
+    return distinct and not (tree[index].protected or tree[index].locked)
 
 
 @subroutine
@@ -31,11 +31,16 @@ def prune(tree: np.ndarray, loss: Loss, limits: Limits) -> bool:
     root = tree[0]
     now = error_bits(loss, root.true)
     too_deep, excess = root.height > limits.max_depth, root.size - limits.max_size
-    must = too_deep or excess > 0
+    too_nested = root.votes_below > limits.max_votes
+    must = too_deep or too_nested or excess > 0
     best, best_index, best_move = -np.inf if must else _TINY, i64(0), i64(0)
     for index in range(1, root.end):
         node = tree[index]
         if too_deep and node.level + node.height <= limits.max_depth:
+            continue
+        votes = is_vote(node.k, node.arity)
+        nesting = node.votes_above + votes + node.votes_below
+        if too_nested and not too_deep and nesting <= limits.max_votes:
             continue
         for move in range(4):
             if move <= _MAKE_TRUE:
@@ -44,9 +49,10 @@ def prune(tree: np.ndarray, loss: Loss, limits: Limits) -> bool:
                 refund = node.price + limits.gate_price * (tree[node.parent].arity == 2)
             else:
                 k = node.k + 1 if move == _RAISE_K else node.k - 1
-                may_vote = limits.at_least and node.arity <= MAX_VOTERS
-                possible = 1 <= k <= node.arity and (node.arity == 2 or may_vote) and not must
-                change, refund = -node.just_true if move == _RAISE_K else node.just_false, 0.0
+                can_count = may_vote(tree, index, limits) and node.arity <= MAX_VOTERS
+                possible = 1 <= k <= node.arity and (node.arity == 2 or can_count) and not must
+                change = -node.just_true if move == _RAISE_K else node.just_false
+                refund = limits.vote_price * (votes - (1 < k < node.arity))
             if possible:
                 gain = now - error_bits(loss, root.true + change) + refund
                 if excess > 0 and gain < 0:
@@ -131,10 +137,13 @@ def extend(rows: Rows, loss: Loss, limits: Limits, work: Workspace) -> bool:
             base, bar, longest = covered - node.true, now + node.price, min(longest, node.size)
         elif site < REPLACE and not merges(tree, index, site):
             bar -= limits.gate_price
+        elif site > REPLACE and index and not is_vote(node.k, node.arity):
+            bar -= limits.vote_price
+        free = limits.max_size - tree[0].size + node.size * (site == REPLACE)
         site_region(work.sets, index, site, work.region)
         _scale_siblings(tree, index, site, work.price, _BAN)
         cost, length = grow_term(
-            rows, loss, limits, work, base, off, longest, i64(0), saved, lost, bar
+            rows, loss, limits, work, base, off, longest, free, i64(0), saved, lost, bar
         )
         _scale_siblings(tree, index, site, work.price, 1 / _BAN)
         gain = bar - cost

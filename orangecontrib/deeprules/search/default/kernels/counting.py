@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...jit import i64, subroutine
+from ...jit.simd import LANES, add_up, load, popcounts, spread, store
 from .arrays import TILE, Rows
-from .simd import LANES, add_up, load, popcounts, spread, store
 
 
 @subroutine

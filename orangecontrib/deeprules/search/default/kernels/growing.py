@@ -40,6 +40,8 @@ def key_score(key: int) -> float:
 def best_literals(
     counts: np.ndarray,
     price: np.ndarray,
+    sizes: np.ndarray,
+    free: int,
     inside: int,
     off: int,
     good_bits: float,
@@ -47,7 +49,10 @@ def best_literals(
     unit: float,
 ) -> tuple[int, int, float]:
     """The literal that best ends a term, the one that best continues it, and the latter's
-    evidence: about the bits by which it raises the share of good rows, less its price."""
+    evidence: about the bits by which it raises the share of good rows, less its price.
+
+    Both are of no more than the `free` size.
+    """
     good_shift, bad_shift = HALF * (1 - off), HALF * off
     all_good, all_bad = _part(inside, good_shift), _part(inside, bad_shift)
     share = all_good / (all_good + all_bad)
@@ -64,10 +69,11 @@ def best_literals(
             good = from_good + sign * _part(counts[condition], good_shift)
             bad = from_bad + sign * _part(counts[condition], bad_shift)
             literal = 2 * condition + negated
-            gain = gained * good - lost * bad - prices[condition]
+            own = prices[condition] if sizes[condition] <= free else f32(FORBIDDEN)
+            gain = gained * good - lost * bad - own
             ending = max(ending, sort_key(gain + ending_lift, literal))
             excess = good - share * (good + bad)
-            evidence = scale * excess * abs(excess) / (good + bad + one_row) - prices[condition]
+            evidence = scale * excess * abs(excess) / (good + bad + one_row) - own
             continuing = max(continuing, sort_key(evidence + lift, literal))
     return ending & LOW, continuing & LOW, key_score(continuing) - _LIFT
 
@@ -81,6 +87,7 @@ def grow_term(
     base: int,
     off: int,
     longest: int,
+    free: int,
     given: int,
     saved: float,
     lost: float,
@@ -89,7 +96,7 @@ def grow_term(
     """Grow a conjunction in `work.region` into `work.picked[0]`; return its cost and length.
 
     `base` is the formula's tally without it. The first `given` literals are already picked.
-    Growth stops when it cannot come under the cost `bar`.
+    Growth stops at the `free` size, and when it cannot come under the cost `bar`.
     """
     region, counts, picked = work.region, work.counts, work.picked[0]
     sign, good_half = 1 - 2 * off, LOW if off else ~LOW
@@ -103,23 +110,25 @@ def grow_term(
             if ideal + spent + 0.8 * limits.condition_price >= min(best, bar):
                 break
             promising = step == 0 and bar - ideal > _PROMISING * limits.condition_price
-            work.state[WORK] += tally_conditions(rows, region, work.occupied, counts) + 8 * len(
-                counts
-            )
+            n_read = tally_conditions(rows, region, work.occupied, counts)
+            work.state[WORK] += n_read + 8 * len(counts)
             ending, picked[step], evidence = best_literals(
-                counts, work.price, inside, off, good_bits, bad_bits, loss.unit
+                counts, work.price, rows.sizes, free, inside, off, good_bits, bad_bits, loss.unit
             )
             for option in range(2):
                 literal = picked[step] if option else ending
                 kept = inside - counts[literal >> 1] if literal & 1 else counts[literal >> 1]
                 cost = error_bits(loss, base + sign * kept) + spent
                 cost += work.price[(literal & 1) ^ off, literal >> 1]
-                if cost < best:
+                if cost < best and rows.sizes[literal >> 1] <= free:
                     best, length, last = cost, step + 1, literal
         if evidence < _GIVE_UP * limits.condition_price and not promising:
             break
         condition, negated = picked[step] >> 1, picked[step] & 1
         spent += work.price[negated ^ off, condition] + limits.gate_price * (step == 0)
+        free -= rows.sizes[condition]
+        if free <= 0 or spent >= FORBIDDEN:
+            break
         intersect(region, region, rows.by_condition[condition], -negated)
         inside = tally(region, region, rows.weight)
         if inside & ~good_half == 0:

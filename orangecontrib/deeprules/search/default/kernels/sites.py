@@ -22,7 +22,7 @@ from .arrays import (
     Limits,
 )
 from .counting import intersect
-from .trees import append
+from .trees import append, may_vote
 
 
 @subroutine
@@ -45,13 +45,14 @@ def room(tree: np.ndarray, index: int, site: int, limits: Limits) -> int:
     if index == 0:
         exists = node.arity == 0 and site == (JOIN if node.k else JOIN_AND_RAISE)
     elif site == REPLACE:
-        exists, free, below = not node.protected, free + node.size, 0
+        exists, free, below = not (node.protected or node.locked), free + node.size, 0
     elif site < REPLACE:
         repeats = node.parent != 0 and merges(tree, i64(node.parent), site)
         fits = merges(tree, index, site) or node.level + node.height < limits.max_depth
         exists = fits and not repeats
     else:
-        exists = limits.at_least and 0 < node.arity < MAX_VOTERS and not merges(tree, index, site)
+        exists = may_vote(tree, index, limits) and 0 < node.arity < MAX_VOTERS
+        exists = exists and not merges(tree, index, site)
     if not exists:
         return 0
     return min(free, MAX_VOTERS if node.level + below < limits.max_depth else 1)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...jit import i64, subroutine
+from ...jit.simd import LANES, add_up, load, popcounts, spread, store
 from .arrays import (
     CARE,
     GATE,
@@ -11,10 +12,21 @@ from .arrays import (
     N_SITES,
     REMOVED,
     VALUE,
+    Limits,
     Rows,
 )
 from .counting import add_input, fill, intersect
-from .simd import LANES, add_up, load, popcounts, spread, store
+
+
+@subroutine
+def is_vote(k: int, arity: int) -> int:
+    return i64(1 < k < arity)
+
+
+@subroutine
+def may_vote(tree: np.ndarray, index: int, limits: Limits) -> bool:
+    """Whether a gate may be an `at least k`."""
+    return tree[index].votes_above + tree[index].votes_below < limits.max_votes
 
 
 @subroutine
@@ -22,7 +34,8 @@ def append(tree: np.ndarray, parent: int, literal: int, k: int) -> int:
     index = tree[0].end
     tree[0].end += 1
     node = tree[index]
-    node.parent, node.literal, node.k, node.protected = parent, literal, k, 0
+    node.parent, node.literal, node.k = parent, literal, k
+    node.protected = node.locked = 0
     for site in range(N_SITES):
         node.seen_rows[site] = 0
         node.seen_gain[site] = np.inf
@@ -65,7 +78,7 @@ def _absorb_one(tree: np.ndarray) -> bool:
 
 
 @subroutine
-def tidy(tree: np.ndarray, spare: np.ndarray) -> None:
+def tidy(tree: np.ndarray, spare: np.ndarray, sizes: np.ndarray) -> None:
     """Simplify after edits, put the nodes in pre-order and measure them."""
     while _absorb_one(tree):
         pass
@@ -85,9 +98,12 @@ def tidy(tree: np.ndarray, spare: np.ndarray) -> None:
         spare[source].size = count  # Its new place.
         node = tree[count]
         node.parent = spare[node.parent].size
-        node.level = tree[node.parent].level + 1 if count else -1
+        above = tree[node.parent]
+        node.level = above.level + 1 if count else -1
+        node.votes_above = above.votes_above + is_vote(above.k, above.arity) if count else 0
         count += 1
-        node.end, node.height, node.size = count, 0, node.literal != GATE
+        node.end, node.height, node.votes_below = count, 0, 0
+        node.size = 0 if node.literal == GATE else sizes[node.literal >> 1]
         if spare[source].end:
             source = spare[source].end
         else:
@@ -98,7 +114,9 @@ def tidy(tree: np.ndarray, spare: np.ndarray) -> None:
         node, above = tree[index], tree[tree[index].parent]
         above.end = max(above.end, node.end)
         above.height = max(above.height, node.height + (node.parent != 0))
+        above.votes_below = max(above.votes_below, node.votes_below + is_vote(node.k, node.arity))
         above.size += node.size
+        above.locked |= node.locked
 
 
 @subroutine
@@ -154,12 +172,14 @@ def evaluate(
     sets: np.ndarray,
     counters: np.ndarray,
     price: np.ndarray,
-    gate_price: float,
+    limits: Limits,
 ) -> None:
     """Work out each node's value, price, care set and tallies."""
     n_nodes, present, weight = tree[0].end, rows.present, rows.weight
     for index in range(n_nodes):
-        tree[index].price = gate_price if index else 0.0
+        node = tree[index]
+        node.price = limits.gate_price * (index > 0)
+        node.price += limits.vote_price * is_vote(node.k, node.arity)
     for index in range(n_nodes - 1, -1, -1):
         node = tree[index]
         if node.literal == GATE:

@@ -35,7 +35,7 @@ def pick_subtree(donor: np.ndarray, state: np.ndarray) -> int:
     """A random gate. Single conditions are not worth crossing, as every step tries them all."""
     top = 1 + int(uniform(state) * (donor[0].end - 1))
     above = i64(donor[top].parent)
-    return above if donor[top].size == 1 and above != 0 else top
+    return above if donor[top].literal != GATE and above != 0 else top
 
 
 @subroutine
@@ -81,7 +81,8 @@ def drop(work: Workspace) -> None:
         banned = tree[index + int(uniform(work.state) * (node.end - index))].literal
         if banned != GATE:
             work.price[banned & 1, banned >> 1] *= 3
-        make_constant(tree, index, i64(value))
+        if not node.locked:
+            make_constant(tree, index, i64(value))
 
 
 @subroutine
@@ -148,9 +149,9 @@ def sprout(rows: Rows, loss: Loss, limits: Limits, work: Workspace, vote: bool) 
         if work.picked[0, 0] < 0:
             return
         saved, lost = slopes(loss, base)
-        longest = min(longest, limits.longest_term + 1)
+        free, longest = longest, min(longest, limits.longest_term + 1)
         length = k = grow_term(
-            rows, loss, limits, work, base, off, longest, i64(1), saved, lost, np.inf
+            rows, loss, limits, work, base, off, longest, free, i64(1), saved, lost, np.inf
         )[1]
     if length:
         tree[insert(tree, index, site, work.picked[0], length, k)].protected = 1
