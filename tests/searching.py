@@ -5,6 +5,10 @@ import strategies
 from hypothesis import strategies as st
 
 from orangecontrib.deeprules.logic.evaluate import Truth
+from orangecontrib.deeprules.logic.formula import count_conditions
+from orangecontrib.deeprules.logic.frame import Attribute, Frame
+from orangecontrib.deeprules.search.default.learn import learn
+from orangecontrib.deeprules.search.default.settings import Settings
 from orangecontrib.deeprules.search.default.training import Training
 from orangecontrib.deeprules.search.examples import Examples
 
@@ -25,3 +29,27 @@ def trainings(draw):
 
 def never_cancel(*_):
     pass
+
+
+def examples_of(x, y, labels=(), weights=None, times=()):
+    """[row, column] values. `labels` gives the first columns' numbers of labels; none is shared."""
+    attributes = [
+        Attribute(f"x{j}", tuple(f"{j}.{i}" for i in range(n))) for j, n in enumerate(labels)
+    ]
+    attributes += [Attribute(f"x{j}", None, j in times) for j in range(len(labels), x.shape[1])]
+    y = np.asarray(y).astype(np.intp)
+    classes = tuple(f"c{i}" for i in range(y.max() + 1))
+    weights = np.ones(len(y)) if weights is None else np.asarray(weights, float)
+    return Examples(Frame(attributes, np.asarray(x, float)), classes, y, weights)
+
+
+def fit(examples, **settings):
+    return learn(examples, Settings(**settings), never_cancel)
+
+
+def accuracy(rules, examples):
+    return np.mean(rules.predict(rules.truth(examples.frame)) == examples.y)
+
+
+def size(rules):
+    return count_conditions(*rules.formulas)

@@ -24,6 +24,22 @@ def weight_levels(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return levels, np.rint(np.bincount(levels, integers) / np.bincount(levels)).astype(np.int64)
 
 
+def coarse_weights(y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Like weights of one class, replaced by their mean until a layout has little padding."""
+    if weights.min() == weights.max():
+        return weights
+    n_classes, logs = int(y.max()) + 1, np.log2(weights)
+    logs -= logs.min()
+    most = n_classes + max(_EXACT_LEVELS, len(y) // (2 * WORD))
+    step = 1 / _LEVELS_PER_DOUBLING
+    while True:
+        groups = (logs / step).astype(np.intp) * n_classes + y
+        sizes = np.bincount(groups)
+        if np.count_nonzero(sizes) <= most:
+            return (np.bincount(groups, weights) / sizes.clip(1))[groups]
+        step *= 2
+
+
 class RowLayout:
     """Gives each row a bit, so that all rows in a 64-bit word share their class and weight.
 

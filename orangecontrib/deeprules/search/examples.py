@@ -16,8 +16,10 @@ class Examples(NamedTuple):
     classes: tuple[str, ...]
     #: Each row's class number.
     y: np.ndarray
-    #: Scaled to a mean of one.
+    #: As given, unless `evidence.as_evidence` has made them evidence.
     weights: np.ndarray
+    #: Numeric columns that no `Comparison` may name.
+    incomparable: frozenset[str] = frozenset()
 
     def class_weights(self) -> np.ndarray:
         return np.bincount(self.y, self.weights, len(self.classes))
@@ -33,4 +35,6 @@ class Examples(NamedTuple):
         return present
 
     def take(self, rows: np.ndarray) -> "Examples":
-        return Examples(self.frame.take(rows), self.classes, self.y[rows], self.weights[rows])
+        return self._replace(
+            frame=self.frame.take(rows), y=self.y[rows], weights=self.weights[rows]
+        )

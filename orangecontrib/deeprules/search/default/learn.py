@@ -12,6 +12,7 @@ from ...logic.rewrite.naming import name_concepts
 from ...logic.rewrite.ordering import in_reading_order
 from ...logic.rules import DecisionList
 from ...logic.typical import typical_values
+from ..evidence import in_rows, observations
 from ..examples import Examples
 from ..jit import COMPILING, ensure_compiled
 from ..reporting import Reporter
@@ -36,10 +37,12 @@ def learn(examples: Examples, settings: Settings, report: Report) -> DecisionLis
     classes = examples.classes_with_rows()
     described: list[Description] = []
     reporter = Reporter(report, len(classes) - 1)
+    examples = observations(examples)
+    examples = examples._replace(weights=examples.weights / examples.weights.mean())
     truth = truth_of(examples)
     if len(classes) > 1:
         ensure_compiled(_warm_up, lambda: report(Progress(0.0, COMPILING)))
-        described = _describe(Training(examples, truth), settings, reporter)
+        described = _describe(Training(in_rows(examples), truth), settings, reporter)
     return _decision_list(described, examples, truth, settings, reporter.poll)
 
 

@@ -21,7 +21,7 @@ def stratified(y: np.ndarray, size: int, seed: int | None = 0) -> np.ndarray:
 
 
 def subset(examples: Examples, rows: np.ndarray) -> Examples:
-    """Some rows, weighted so that the classes keep their shares."""
-    frame, classes, y, weights = examples.take(rows)
-    weights = weights * examples.class_weights()[y] / np.bincount(y, weights)[y]
-    return Examples(frame, classes, y, weights / weights.mean())
+    """Some rows, weighted so that the classes keep their shares and no row gains evidence."""
+    sample = examples.take(rows)
+    factors = examples.class_weights()[sample.y] / sample.class_weights()[sample.y]
+    return sample._replace(weights=sample.weights * (factors / factors.max()))

@@ -8,9 +8,9 @@ import numpy as np
 from ...logic.evaluate import Truth
 from ...logic.formula import Formula
 from ...logic.typical import typical_values
-from ..bitsets import WEIGHT_UNIT, RowLayout
+from ..bitsets import WEIGHT_UNIT, RowLayout, coarse_weights
 from ..examples import Examples
-from .kernels.arrays import HALF, LOW, Limits, Loss, Rows
+from .kernels.arrays import HALF, Limits, Loss, Rows
 from .kernels.simd import LANES, aligned_words
 from .kernels.tables import count_groups
 
@@ -39,7 +39,7 @@ class Training:
 
     def __init__(self, examples: Examples, truth: Truth | None = None) -> None:
         self.examples, self.truth = examples, truth or truth_of(examples)
-        self.layout = RowLayout(examples.y, examples.weights, LANES)
+        self.layout = RowLayout(examples.y, coarse_weights(examples.y, examples.weights), LANES)
         self.all_rows = self.layout.pack(np.ones(len(examples.y), bool))
         self._word_weight = self.layout.word_weight / WEIGHT_UNIT
 
@@ -83,7 +83,7 @@ class Training:
         tallies = aligned_words(len(sizes))
         np.left_shift(steps.astype(np.int64), HALF * is_target, out=tallies)
         total = int(tallies @ sizes.astype(np.int64))
-        # Evidence comes in rows, not in weights: an average row of the smaller side counts as one.
-        n_target, n_rest = sizes[is_target].sum(), sizes[~is_target].sum()
-        unit = n_target / (total >> HALF) if n_target <= n_rest else n_rest / (total & LOW)
+        # A sample's small class has light rows, yet each is as much evidence as a row can be.
+        smaller = is_target if 2 * sizes[is_target].sum() <= sizes.sum() else ~is_target
+        unit = max(step, 1 / steps[smaller].max())
         return tallies, Loss(total, float(unit), 0.0, False)
