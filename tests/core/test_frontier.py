@@ -69,6 +69,23 @@ def test_folds_are_stratified_and_hold_each_row_out_once(sizes, n_folds):
     assert np.ptp(counts, axis=0).max() <= 1
 
 
+def test_copies_of_a_row_stay_in_one_fold():
+    examples = noisy(100).take(np.tile(np.arange(100), 4))
+    for training, test in folds(examples, 0):
+        assert len(test.rows) == 80 and not set(training.rows % 100) & set(test.rows % 100)
+
+
+def test_a_frequency_table_has_the_estimates_of_its_rows():
+    random = np.random.default_rng(0)
+    x = random.integers(2, size=(2000, 2))
+    y = x[:, 0] & x[:, 1] ^ (random.random(2000) < 0.2)
+    rows, counts = np.unique(np.c_[x, y], axis=0, return_counts=True)
+    for table in ((x, y, None), (rows[:, :2], rows[:, 2], counts)):
+        point = frontier_of(examples_of(*table, ("no", "yes"))).default
+        assert point.accuracy == pytest.approx(0.8, abs=0.02) and 0 < point.accuracy_error < 0.02
+        assert point.confusion.n_rows == 2000 and not point.confusion.is_weighted
+
+
 def test_measures_agree_with_those_of_each_row():
     random = np.random.default_rng(0)
     x, y = random.random((300, 2)), random.integers(3, size=300)

@@ -11,6 +11,7 @@ from ..logic.formula import count_conditions
 from ..logic.history import Report
 from ..logic.rules import DecisionList
 from ..search.default.settings import Settings
+from ..search.evidence import are_counts
 from ..search.examples import Examples
 from .estimates import (
     ACCURACY,
@@ -27,7 +28,7 @@ from .estimates import (
 )
 from .printing import aligned
 from .quality import Confusion
-from .resampling import N_FOLDS, Fold, Part, Prepare, are_counts, folds, step_of
+from .resampling import N_FOLDS, Fold, Part, Prepare, folds, step_of
 
 #: Every size up to this one is tried, and as many larger ones.
 _SMALL = 8
@@ -35,7 +36,7 @@ _SMALL = 8
 _LARGE, _PAST = 20, 2.5
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Point:
     """A model learned from all rows, with estimates for new rows from models of its size."""
 
@@ -121,12 +122,12 @@ class Frontier(list[Point]):
         merits = -values if measure == COST else values
         return points[(merits >= merits.max() - np.nan_to_num(errors[merits.argmax()])).argmax()]
 
-    def table(self) -> list[list[str]]:
-        """A row of titles, and one for each point."""
-        measures = self.measures
+    def table(self, measure: str | None = None) -> list[list[str]]:
+        """A row of titles, and one for each point. `measure` is the one to suggest by."""
+        measures, suggested = self.measures, self.suggested(measure)
         rows = [["Conditions", *measures, ""]]
         for point in self:
-            marks = ["default"] * point.is_default + ["suggested"] * point.is_suggested
+            marks = ["default"] * point.is_default + ["suggested"] * (point is suggested)
             texts = (estimate_text(name, point.estimates[name]) for name in measures)
             rows.append([f"{point.n_conditions:,}", *texts, ", ".join(marks)])
         return rows

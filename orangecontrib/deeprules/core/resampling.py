@@ -9,6 +9,7 @@ from ..logic.frame import Frame
 from ..logic.history import Progress, Report
 from ..logic.rules import DecisionList
 from ..search.default.settings import Settings
+from ..search.evidence import are_counts, copy_groups
 from ..search.examples import Examples
 
 N_FOLDS = 5
@@ -92,11 +93,3 @@ def step_of(report: Report, step: int, n_steps: int) -> Report:
     return lambda progress: report(
         Progress((step + min(progress.done, 1)) / n_steps, progress.status)
     )
-
-
-def are_counts(examples: Examples) -> bool:
-    return False
-
-
-def copy_groups(examples: Examples) -> np.ndarray:
-    return np.arange(len(examples.y))
