@@ -10,7 +10,7 @@ from itertools import groupby
 
 import numpy as np
 
-from .conditions import Condition, Missing, OneOf, Range
+from .conditions import Condition, LabelRange, Missing, OneOf, Range
 from .formula import ALWAYS, Formula, operator
 from .frame import Attribute, Frame
 
@@ -21,7 +21,8 @@ def thresholds(conditions: Iterable[Condition]) -> list[float]:
 
 
 def mentioned_labels(conditions: Iterable[Condition]) -> list[str]:
-    return [label for each in conditions if isinstance(each, OneOf) for label in each.labels]
+    named = (each for each in conditions if isinstance(each, OneOf | LabelRange))
+    return [x for each in named for x in (each.labels if isinstance(each, OneOf) else each.order)]
 
 
 def column_frame(attribute: Attribute, values: Iterable[float]) -> Frame:

@@ -19,7 +19,7 @@ from ..formats.json.fields import damaged
 from ..formats.json.versions import VERSION, check_version
 from ..logic import text
 from ..logic.conditions import Condition
-from ..logic.explain import Explanation, explain
+from ..logic.explain import Explanation, Source, explain
 from ..logic.formula import Formula, columns, count_conditions, depth
 from ..logic.frame import Attribute
 from ..logic.history import Generation
@@ -105,10 +105,14 @@ class DeepRuleClassifier(Model):
         if len(frame) != 1:
             raise ValueError(f"An explanation is of one row, not of {len(frame):,}.")
 
-        def describe(condition: Condition) -> tuple[str, str]:
-            return self.condition_text(condition), self._values_text(condition, finder)
-
-        return explain(self.rules, self.rules.truth(frame), self.domain.class_var.name, describe)
+        origins = self._sources.origins(self._reader.variables)
+        try:
+            given = TableFrame({each.name: finder.find(each) for each in origins}, range(1), 1)
+        except DomainTransformationError:
+            given = None
+        source = Source(self._restated, self.restate, given)
+        attributes = [attribute(origin) for origin in origins]
+        return explain(self.rules, frame, self.domain.class_var.name, attributes, source)
 
     def branches(self, data: Any) -> np.ndarray:
         """The position of each row's branch in the decision list, from 0."""
