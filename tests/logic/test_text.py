@@ -1,6 +1,5 @@
 import math
 import re
-from dataclasses import replace
 from html.parser import HTMLParser
 
 import numpy as np
