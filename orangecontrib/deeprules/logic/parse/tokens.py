@@ -85,6 +85,7 @@ KEYWORDS = frozenset([*_KEYWORDS, "ALWAYS"])
 
 _GAP = re.compile(f"[{_SPACE}]*")
 _APOSTROPHE_WORD = re.compile(f"['‘’]{_LETTER}*")
+_NUMBER_BEFORE_IF = re.compile(r"[-+]?[\d.]+(?=\s+if\s)", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"[\r\n]")
 _ALWAYS = re.compile(rf"always{_END}(?!\s*(?::=|[=<>]))", re.IGNORECASE)
 _FIGURES = re.compile(r'\((?:"(?:\\.|[^"\\\r\n])*"|[^()"])*%\s*\)')
@@ -134,20 +135,10 @@ def _words(text: str, phrases: tuple[str, ...]) -> Iterator[tuple[str, int, int]
     # `clause` is the last keyword or closing bracket, and `previous` the last token of any kind.
     end, clause, previous = 0, "", ""
     while (start := _GAP.match(text, end).end()) < len(text):  # type: ignore[union-attr]
-        is_after_class = previous == "TERM" and clause in ("THEN", "ELSE", "ALWAYS")
         is_new_line = bool(_LINE_BREAK.search(text, end, start))
-        if is_after_class and (found := _FIGURES.match(text, start)):
-            kind = "FIGURES"
-        elif is_new_line and (found := _NOTE.match(text, start)):
-            kind = "COMMENT"
-        elif (
-            previous == "TERM"
-            and not is_new_line
-            and (found := _APOSTROPHE_WORD.match(text, start))
-        ):
-            kind = "TERM"
-        elif not previous and (found := _ALWAYS.match(text, start)):
-            kind = "ALWAYS"
+        for kind, pattern in _expected(clause, previous, is_new_line):  # noqa: B007
+            if found := pattern.match(text, start):
+                break
         else:
             found = scanner.match(text, start)
             assert found and found.lastindex
@@ -161,3 +152,17 @@ def _words(text: str, phrases: tuple[str, ...]) -> Iterator[tuple[str, int, int]
         if kind != "COMMENT":
             previous = kind
         yield kind, start, end
+
+
+def _expected(clause: str, previous: str, is_new_line: bool) -> Iterator[tuple[str, re.Pattern]]:
+    """The kinds of token that are such only in some places."""
+    if not previous:
+        yield "ALWAYS", _ALWAYS
+    if previous == "TERM" and clause in ("THEN", "ELSE", "ALWAYS"):
+        yield "FIGURES", _FIGURES
+    if is_new_line:
+        yield "COMMENT", _NOTE
+    elif previous == "TERM":
+        yield "TERM", _APOSTROPHE_WORD
+    if previous in ("THEN", "SIGN") or (previous, clause) == ("EQUAL", "THEN"):
+        yield "TERM", _NUMBER_BEFORE_IF
