@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....logic.formula import depth
+from ....logic.formula import Formula, depth
 from ....logic.history import Generation
 from ....logic.rewrite.factor import factor
 from ...reporting import Reporter
@@ -40,6 +40,8 @@ class Outcome(NamedTuple):
     pricing: Pricing
     task: Task
     best: Individual
+    #: Whether it holds a hidden interaction, or is the exact formula of a tiny table.
+    is_evident: bool = False
 
 
 class Describer:
@@ -73,11 +75,19 @@ class Describer:
         ranks[max(reversed(costs), key=costs.__getitem__)] = math.inf
         return sorted(ranks, key=ranks.__getitem__)
 
-    def sketch(self, present: np.ndarray, target: int, max_size: int) -> Outcome:
+    def formula(self, outcome: Outcome) -> Formula:
+        """The outcome's formula for its own class, as it was found."""
+        tree = outcome.best.tree.copy()
+        tree["dual"] = 0
+        return decode(tree, self._candidates.formula)
+
+    def sketch(
+        self, present: np.ndarray, target: int, max_size: int, founders: Iterable[np.ndarray] = ()
+    ) -> Outcome:
         """A formula without evolution, in a small part of the time that `classify` takes."""
         pricing = self._pricing(present, target, max_size)
         population = self._population(pricing, target)
-        population.found(pricing.usual)
+        population.found(pricing.usual, founders)
         return Outcome(target, pricing, population.task, population.best)
 
     def classify(
