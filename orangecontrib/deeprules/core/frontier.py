@@ -198,12 +198,13 @@ def _try_limits(
     """By limit: a model of the fold's training rows, on its test rows."""
     from ..search.default.path import learn_path
 
-    own, settings, _, read = prepare(fold.training)
+    own, settings, as_model, read = prepare(fold.training)
     if default.goal and default.focus is not None and own.classes == default.classes:
         # A fold may have another rarest class.
         settings = replace(settings, target=default.focus)
     positive = [limit for limit in limits if limit]
-    models = dict(zip(positive, learn_path(own, settings, positive, report), strict=True))
+    path = learn_path(own, settings, positive, report)
+    models = {limit: as_model(each).rules for limit, each in zip(positive, path, strict=True)}
     # A constant has nothing to learn but its class, and no ranking to get right or wrong.
     models[0] = default
     rows, weights = fold.test

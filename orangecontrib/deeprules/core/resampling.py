@@ -40,7 +40,7 @@ class Prepared(NamedTuple):
     settings: Settings
     #: Gives the model that a fit would return for these rules. It has them as `.rules`.
     as_model: Callable[[DecisionList], Any]
-    #: Gives any rows of the whole table, by their numbers, in the columns of `examples`.
+    #: Gives any rows of the whole table, by their numbers, in the columns of such a model.
     read: Callable[[np.ndarray], Frame]
 
 
