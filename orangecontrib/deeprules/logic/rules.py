@@ -133,7 +133,7 @@ def class_table(
     return np.bincount(groups * shape[1] + y, weights, shape[0] * shape[1]).reshape(shape)
 
 
-def smoothed_shares(table: np.ndarray) -> np.ndarray:
-    """Each group's class shares, with one imagined row that is split as all groups' rows are."""
-    smoothed = table + table.sum(axis=0) / table.sum()
+def smoothed_shares(table: np.ndarray, imagined: float = 1.0) -> np.ndarray:
+    """Each group's class shares, with `imagined` rows that are split as all groups' rows are."""
+    smoothed = table + imagined * table.sum(axis=0) / table.sum()
     return smoothed / smoothed.sum(axis=1, keepdims=True)

@@ -1,14 +1,18 @@
 """What a blank stands for: a column's median, or its commonest label."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from .conditions import Comparison, Range
 from .evaluate import Typical
+from .formula import Formula, conditions
 from .frame import Frame
 
 #: Of more known values than this, evenly spaced ones are looked at.
 _ROWS = 50_000
+#: A median with more digits than this is no value that anyone wrote.
+_DIGITS = 7
 
 
 def typical_values(
@@ -30,3 +34,20 @@ def typical_values(
         else:
             found.append((name, labels[np.bincount(values.astype(np.intp), own).argmax()]))
     return tuple(found)
+
+
+def shortened(typical: Typical, formulas: Sequence[Formula]) -> Typical:
+    """Long decimals cut to a few digits, where that changes no condition of the formulas."""
+    tests = conditions(*formulas)
+
+    def short(name: str, value: float | str) -> float | str:
+        own = [test for test in tests if name in test.columns]
+        is_exact = any(isinstance(test, Comparison) or getattr(test, "is_time", 0) for test in own)
+        if isinstance(value, str) or is_exact or float(f"{value:.{_DIGITS}g}") == value:
+            return value
+        ranges = [test for test in own if isinstance(test, Range)]
+        sides = [side for test in ranges for side in (test.low, test.high) if side is not None]
+        options = (float(f"{value:.{digits}g}") for digits in range(3, 18))
+        return next(x for x in options if all((x > side) == (value > side) for side in sides))
+
+    return tuple((name, short(name, value)) for name, value in typical)

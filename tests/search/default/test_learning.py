@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from Orange.data import ContinuousVariable, Domain, Table
 from searching import never_cancel, trainings
-from sklearn.metrics import roc_auc_score
 
 from orangecontrib.deeprules import DeepRuleLearner
 from orangecontrib.deeprules.logic import formula as language
@@ -19,6 +18,7 @@ from orangecontrib.deeprules.logic.conditions import Missing, OneOf, SameLabel
 from orangecontrib.deeprules.logic.evaluate import Truth
 from orangecontrib.deeprules.orange.learners.training import to_examples
 from orangecontrib.deeprules.search.default import learn as learning
+from orangecontrib.deeprules.search.default import searching
 from orangecontrib.deeprules.search.default.evolve import runner
 from orangecontrib.deeprules.search.default.finish.budget import share_out
 from orangecontrib.deeprules.search.default.finish.polishing import Description, polish
@@ -188,17 +188,8 @@ def test_simplicity_trades_size():
     assert sizes[0] > sizes[1] >= sizes[2] > 0
 
 
-def test_grades_rank_rows_better_than_branches_do():
-    data = Table("heart_disease")
-    model = DeepRuleLearner()(data[::2])
-    graded = model(data[1::2], model.Probs)[:, 1]
-    assert (
-        roc_auc_score(data.Y[1::2], graded) > roc_auc_score(data.Y[1::2], model(data[1::2])) + 0.02
-    )
-
-
 def test_past_the_sample_thresholds_are_fitted_to_all_rows(monkeypatch):
-    monkeypatch.setattr(learning, "SAMPLE_ROWS", 2000)
+    monkeypatch.setattr(searching, "SAMPLE_ROWS", 2000)
     x = np.random.default_rng(0).random((6, 40_000))
     data = numeric(x, (x[0] > 0.6) & ((x[1] < 0.25) | (x[2] > 0.8)))
     model = DeepRuleLearner()(data)

@@ -1,7 +1,7 @@
 """Naming what formulas repeat, so that it is read once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations, count
 
 from ..formula import (
@@ -29,9 +29,15 @@ def name_concepts(
     taken: Collection[str] = (),
     max_depth: float = float("inf"),
     poll: Callable[[], None] = lambda: None,
+    given: Sequence[Concept] = (),
 ) -> tuple[Formula, ...]:
-    """Define each repeated subformula or group of siblings once, as C1, C2, … unless `taken`."""
-    formulas = unify(formulas)
+    """Define each repeated subformula or group of siblings once, as C1, C2, … unless `taken`.
+
+    A subformula that is the body of a `given` concept keeps that name, repeated or not.
+    """
+    bodies = unify([*given, *formulas])
+    known, formulas = dict(zip(bodies, given, strict=False)), bodies[len(given) :]
+    taken = {*taken, *(concept.name for concept in given)}
     tried: set[frozenset[Formula]] = set()
     while group := _best_group(formulas, tried):
         poll()
@@ -46,10 +52,21 @@ def name_concepts(
     names = (name for number in count(1) if (name := f"C{number}") not in taken)
 
     def named(old: Formula, new: Formula) -> Formula:
+        if old in known:
+            return Concept(known[old].name, new)
         repeated = isinstance(old, Operator) and uses[old] > 1 and old.children
         return Concept(next(names), new) if repeated else new
 
     return transform(formulas, named)
+
+
+def count_with_names(formulas: Sequence[Formula]) -> int:
+    """`count_conditions`, once each repeated operator has been given a name."""
+
+    def named(_: Formula, node: Formula) -> Formula:
+        return Concept("", node) if isinstance(node, Operator) else node
+
+    return count_conditions(*transform(formulas, named))
 
 
 def _shared_groups(formulas: tuple[Formula, ...]) -> Iterator[tuple[list[Formula], bool, int]]:

@@ -1,33 +1,54 @@
 """Putting siblings in the order that a reader expects."""
 
 import math
+from collections.abc import Collection, Sequence
+from functools import partial
 
-from ..conditions import Condition, OneOf, Range, SameLabel
-from ..formula import Formula, Operator, operator
+from ..conditions import Condition, OneOf, Range
+from ..formula import Formula, Operator, distinct_nodes, parts, with_parts
 from ..frame import Frame
+from .transform import transform
 
 
-def in_reading_order(formula: Formula, frame: Frame) -> Formula:
-    """Shallow parts first, and otherwise as the table orders its columns and their values."""
-    return _ordered(formula, frame)[1]
+def in_reading_order(
+    formulas: Sequence[Formula], frame: Frame, kept: Collection[Formula] = ()
+) -> tuple[Formula, ...]:
+    """Shallow parts first, and otherwise as the table orders its columns and their values.
+
+    The `kept` formulas stay as they are, and so does the order of a score's items.
+    """
+    untouched = set(distinct_nodes(*kept))
+    #: For each node, its depth and its conditions' places.
+    keys: dict[Formula, tuple[int, list[tuple]]] = {}
+
+    def ordered(old: Formula, node: Formula) -> Formula:
+        if old in untouched:
+            node = old
+        elif isinstance(node, Operator):
+            node = with_parts(node, sorted(node.children, key=keys.__getitem__))
+        elif isinstance(node, OneOf):
+            labels = sorted(node.labels, key=partial(_position, frame, node))
+            node = OneOf(node.column, tuple(labels), node.negated)
+        if isinstance(node, Condition):
+            keys[node] = 0, [_place(node, frame)]
+        else:
+            below = [keys[part] for part in parts(node)]
+            depth = 1 + max((level for level, _ in below), default=0)
+            keys[node] = depth, [place for _, places in below for place in places]
+        return node
+
+    return transform(formulas, ordered)
 
 
-def _ordered(formula: Formula, frame: Frame) -> tuple[tuple, Formula]:
-    """A sort key, which is a depth and the conditions' places, and the formula in order."""
-    if isinstance(formula, Operator):
-        parts = sorted((_ordered(child, frame) for child in formula.children), key=lambda p: p[0])
-        depth = 1 + max((key[0] for key, _ in parts), default=0)
-        places = [place for key, _ in parts for place in key[1]]
-        return (depth, places), operator(formula.k, (part for _, part in parts))
-    assert isinstance(formula, Condition), "Concepts are named afterwards."
-    column = formula.column
-    value: float = math.inf
-    if isinstance(formula, OneOf):
-        position = (frame.attribute(column).labels or ()).index
-        formula = OneOf(column, tuple(sorted(formula.labels, key=position)), formula.negated)
-        value = position(formula.labels[0])
-    elif isinstance(formula, Range):
-        value = -math.inf if formula.low is None else formula.low
-    elif isinstance(formula, SameLabel):
-        value = frame.positions[formula.other]
-    return (0, [(frame.positions[column], value)]), formula
+def _position(frame: Frame, condition: OneOf, label: str) -> float:
+    labels = frame.attribute(condition.column).labels or ()
+    return labels.index(label) if label in labels else math.inf
+
+
+def _place(condition: Condition, frame: Frame) -> tuple[int, float]:
+    first, *others = (frame.positions[name] for name in condition.columns)
+    if isinstance(condition, OneOf):
+        return first, _position(frame, condition, condition.labels[0])
+    if isinstance(condition, Range):
+        return first, -math.inf if condition.low is None else condition.low
+    return first, others[0] if others else math.inf

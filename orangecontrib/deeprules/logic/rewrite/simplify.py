@@ -1,6 +1,7 @@
 """Rewriting a formula more briefly, without changing its truth on any row."""
 
 import math
+from collections.abc import Collection
 from dataclasses import replace
 
 from ..conditions import Missing, OneOf, Range
@@ -11,6 +12,7 @@ from ..formula import (
     AtLeast,
     Formula,
     Operator,
+    distinct_nodes,
     operator,
     parts,
     with_parts,
@@ -18,8 +20,13 @@ from ..formula import (
 from .transform import join, operands, spliced, unify
 
 
-def simplify(formula: Formula) -> Formula:
-    """Flatten, drop constants, repeats and absorbed parts, and merge sets and intervals."""
+def simplify(formula: Formula, kept: Collection[Formula] = ()) -> Formula:
+    """Flatten, drop constants, repeats and absorbed parts, and merge sets and intervals.
+
+    A formula that holds any of the `kept` ones stays as it is.
+    """
+    if kept and not set(unify(list(kept))).isdisjoint(distinct_nodes(formula)):
+        return formula
     # A merged condition may merge again, or make two parts equal.
     while (shorter := _rewrite(unify((formula,))[0], merge=True)) != formula:
         formula = shorter

@@ -1,88 +1,189 @@
-"""A decision list: the classes in turn, each on the rows that the formulas before it leave."""
+"""A decision list: the classes in turn, each on the rows that the parts before it leave."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from ...logic.formula import count_conditions
-from .evolve.stages import Describer, Outcome
-from .finish.budget import share_out
+from ...logic.formula import Formula, conditions
+from ...logic.rewrite.simplify import simplify
+from .costs import Costs, Draft
 from .finish.polishing import Description
-from .settings import Settings
+from .finish.tiers import Splitter
+from .parts import Finding, Part, PartFinder, first_cut
+from .scores.cards import Card
+from .scores.ladder import ladders
 
-#: Finds a class's formula among the rows that are present, given the conditions used so far.
-_Find = Callable[[np.ndarray, int, int], Outcome | None]
-#: `Describer.classify`, or one like it.
-_Search = Callable[..., Outcome | None]
-_Found = list[tuple[Outcome, Description]]
-
-
-def cover(describer: Describer, settings: Settings) -> list[Description]:
-    """Formulas that predict classes or, if none pays, formulas for their risks."""
-    order = _class_order(describer, settings)[:-1]
-    tests = settings.uses("test of significance")
-
-    def classify(
-        present: np.ndarray, target: int, size: int, founders: Sequence[np.ndarray] = ()
-    ) -> Outcome | None:
-        outcome = describer.classify(present, target, size, founders)
-        if tests and target == settings.target and not outcome.best.size:
-            return describer.find_risk(present, target, size, founders)
-        # Any one row can be told from the rest by something.
-        if tests and target != settings.target and describer.training.n_rows(present, target) == 1:
-            return outcome if describer.is_real(outcome) else None
-        return outcome
-
-    def unlimited(present: np.ndarray, target: int, _: int) -> Outcome | None:
-        return search(present, target, settings.size_limit)
-
-    search: _Search = classify
-    found = _in_turn(describer, order, unlimited)
-    if tests and not any(describer.is_real(outcome) for outcome, _ in found):
-        search = describer.find_risk
-        found = _in_turn(describer, order, unlimited)
-    budget = settings.max_conditions
-    if budget is not None and count_conditions(*(each.formula for _, each in found)) > budget:
-        found = _within_budget(describer, found, settings, search)
-    return [description for _, description in found]
+#: Fits a formula's thresholds to all rows, given the formulas before it, where a sample found it.
+Refit = Callable[[Description, Sequence[Formula]], Description | None]
 
 
-def _class_order(describer: Describer, settings: Settings) -> list[int]:
-    """The target, and then the classes that are easiest to describe. The last needs no formula."""
-    order = describer.classes
-    if len(order) > 2 and settings.uses("class order"):
-        order = describer.easiest_first()
-    return sorted(order, key=lambda target: target != settings.target)
+class Cover:
+    """One search of a table, and the drafts that can be assembled from what it found."""
+
+    def __init__(self, finder: PartFinder, refit: Refit | None = None) -> None:
+        self.finder, self._refit = finder, refit
+        costs, self._settings = finder.costs, finder.costs.settings
+        self.is_binary = np.count_nonzero(costs.totals) == 2
+        focus = costs.decider.focus
+        #: Prices whole drafts.
+        self.costs: Costs = costs.against_rest(focus, costs.present) if self.is_binary else costs
+        self._assembled: dict[tuple, list[Draft]] = {}
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """For each class that has something to be said about it."""
+        finder, training = self.finder, self.costs.training
+        present, found = training.all_rows, []
+        for target in self._class_order()[:-1]:
+            if training.is_mixed(present, target):
+                finding = self._checked(finder.find(present, target))
+                found.append(finding)
+                present = present if self.is_binary else self.left_by(finding.best, present)
+        if self._settings.uses("test of significance") and not any(map(self._is_real, found)):
+            found = [finding._replace(best=None) for finding in found]
+        return found
+
+    @property
+    def is_noisy(self) -> bool:
+        return any(each.best and self.finder.leaves_room(each.outcome) for each in self.findings)
+
+    def drafts(self) -> list[Draft]:
+        """Those of the best parts, and those in which one score serves all classes."""
+        parts = [finding.best for finding in self.findings if finding.best]
+        return [*self.assemble(parts), *self._shared_drafts(parts)]
+
+    def assemble(self, parts: Sequence[Part]) -> list[Draft]:
+        """The parts in order, with ever more tiers."""
+        key = tuple(getattr(part.content, "formula", part.content) for part in parts)
+        if key not in self._assembled:
+            if self.is_binary and len(parts) == 1 and isinstance(card := parts[0].content, Card):
+                self._assembled[key] = list(ladders(card, self.costs))
+            else:
+                self._assembled[key] = list(self._split(*self._in_order(parts)))
+        return self._assembled[key]
+
+    def preferred(self, drafts: list[Draft]) -> list[Draft]:
+        """The drafts that predict `target` first, if one was asked for, or else say anything."""
+        focus, outcomes = self.costs.decider.focus, self.costs.decider.outcomes
+        drafts = [draft for draft in drafts if draft.formulas]
+        if self._settings.target is None:
+            return drafts
+        return [draft for draft in drafts if outcomes(draft.table)[0] == focus] or drafts
+
+    def left_by(self, part: Part | None, present: np.ndarray) -> np.ndarray:
+        """The rows that are left for the classes after a part."""
+        if part is None:
+            return present
+        formula, is_decisive = self._formula(part, present)
+        return (
+            present & ~self.costs.training.covered(formula) if formula and is_decisive else present
+        )
+
+    def _class_order(self) -> list[int]:
+        """The target, and then the classes that are easiest to describe. The last needs nothing."""
+        focus = self.finder.costs.decider.focus
+        describer = self.finder.describer(focus)
+        order = describer.classes
+        if not self.is_binary and self._settings.uses("class order"):
+            order = describer.easiest_first()
+        is_first = self.is_binary or self._settings.target is not None
+        return sorted(order, key=lambda target: not (is_first and target == focus))
+
+    def _checked(self, finding: Finding) -> Finding:
+        """Any one row can be told from the rest by something, which proves nothing."""
+        target, training = finding.target, self.costs.training
+        is_lone = target != self._settings.target and training.n_rows(finding.present, target) == 1
+        return finding._replace(best=None) if is_lone and not self._is_real(finding) else finding
+
+    def _is_real(self, finding: Finding) -> bool:
+        describer = self.finder.describer(finding.target)
+        return finding.best is not None and (finding.is_score or describer.is_real(finding.outcome))
+
+    def _formula(self, part: Part, present: np.ndarray) -> tuple[Formula | None, bool]:
+        """A part's formula, and whether it gives its class or only tells its risk."""
+        if isinstance(part.content, Description):
+            return part.content.formula, True
+        view = self.finder.costs.against_rest(part.target, present)
+        return first_cut(part.content, view) or (None, False)
+
+    def _in_order(self, parts: Sequence[Part]) -> tuple[list[Formula], list[Card]]:
+        """Scores that only tell a risk come last, so as to take no rows from other classes."""
+        training, formulas, risks, cards = self.costs.training, [], [], []
+        present = training.all_rows
+        if self._settings.target is not None and not self.is_binary:
+            formulas = self._target_risk(parts)
+        for part in parts:
+            if isinstance(part.content, Description):
+                found = self._refit(part.content, formulas) if self._refit else part.content
+                formula, is_decisive = found and self._tidy(found.formula), True
+            else:
+                formula, is_decisive = self._formula(part, present)
+            if formula is None or not (rows := present & training.covered(formula)).any():
+                continue
+            if isinstance(part.content, Card):
+                cards.append(part.content)
+            if is_decisive or part.target == self._settings.target:
+                formulas.append(formula)
+                present = present & ~rows
+            else:
+                risks.append(formula)
+        return formulas + risks, cards
+
+    def _tidy(self, formula: Formula) -> Formula:
+        return simplify(formula, self._settings.locked)
+
+    def _target_risk(self, parts: Sequence[Part]) -> list[Formula]:
+        """If `target` was asked for and has no part, the condition that most raises its risk."""
+        costs, target = self.finder.costs, self._settings.target
+        if target is None or any(part.target == target for part in parts):
+            return []
+        view = costs.against_rest(target, costs.present)
+        drafts = Splitter(view, [], [], self.finder.candidates, self.finder.poll).drafts()
+        return next((list(draft.formulas) for draft in drafts if draft.formulas), [])
+
+    def _split(
+        self, formulas: Sequence[Formula], cards: Sequence[Card], spare: Sequence[Formula] = ()
+    ) -> Iterator[Draft]:
+        finder = self.finder
+        return Splitter(self.costs, formulas, cards, finder.candidates, finder.poll, spare).drafts()
+
+    def _shared_drafts(self, parts: Sequence[Part]) -> Iterator[Draft]:
+        """One score, cut into tiers for all classes.
+
+        It is tried where the classes' own parts keep saying the same things.
+        """
+        finder, costs = self.finder, self.costs
+        said = [conditions(*_formulas_of(part)) for part in parts]
+        topics = [{each.columns for each in own} for own in said]
+        n_said, n_topics = sum(map(len, topics)), len(set().union(*topics))
+        is_repetitive = n_topics >= 3 and n_said >= costs.tuning.repetition * n_topics
+        if not (finder.may_score and is_repetitive) or self._settings.target is not None:
+            return
+        shared = [costs.training.covered(each) for each in dict.fromkeys(chain(*said))]
+        view = costs.merged(_two_ends(costs.tables(np.array(shared)), costs.totals), costs.present)
+        if not view.totals.all():
+            return
+        scoring = finder.score(view, -1, longest_term=1)
+        spare = [self._tidy(p.content.formula) for p in parts if isinstance(p.content, Description)]
+        for card in filter(None, (scoring.card, scoring.plainest)):
+            if ladder := min(ladders(card, costs), key=costs, default=None):
+                yield from self._split(ladder.formulas, [card], spare)
 
 
-def _in_turn(describer: Describer, order: list[int], find: _Find) -> _Found:
-    training, found, used = describer.training, [], 0
-    present = training.all_rows
-    for target in order:
-        outcome = find(present, target, used) if training.is_mixed(present, target) else None
-        if outcome and (description := describer.finish(outcome, present)):
-            found.append((outcome, description))
-            present = present & ~training.covered(description.formula)
-            used += count_conditions(description.formula)
-    return found
+def _two_ends(tables: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """[class]: its side, 0 or 1, of the axis along which the [condition, class] tables differ most.
+
+    Side 1 is the one that reaches further out.
+    """
+    roots = np.sqrt(np.maximum(totals, 1e-9))
+    rates = tables.sum(axis=1, keepdims=True) / totals.sum()
+    surprises = (tables - rates * totals) / roots / np.sqrt(rates * (1 - rates) + 1e-9)
+    places = np.linalg.svd(surprises, full_matrices=False)[2][0] / roots
+    return (places * (totals @ places**3) > 0).astype(np.intp)
 
 
-def _within_budget(
-    describer: Describer, found: _Found, settings: Settings, search: _Search
-) -> _Found:
-    """Give each class the conditions that save most, by its formula as pruned, and search again."""
-    budget = settings.max_conditions or 0
-    order = [outcome.target for outcome, _ in found]
-    pruned = [describer.shrink(outcome) for outcome, _ in found]
-    savings = [[steps[0].errors - step.errors for step in steps] for steps in pruned]
-    if order[0] == settings.target:
-        savings[0][0] = -np.inf
-    sizes = share_out(savings, budget)
-
-    def find(present: np.ndarray, target: int, used: int) -> Outcome | None:
-        position = order.index(target)
-        size = min(budget - used - sum(sizes[position + 1 :]), settings.size_limit)
-        founder = pruned[position][sizes[position]].tree
-        return search(present, target, size, [founder]) if size > 0 else None
-
-    return _in_turn(describer, order, find)
+def _formulas_of(part: Part) -> tuple[Formula, ...]:
+    content = part.content
+    return content.score.items if isinstance(content, Card) else (content.formula,)

@@ -1,49 +1,69 @@
 """The default search from end to end: examples in, a decision list out."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ...logic.evaluate import Truth
-from ...logic.formula import columns, count_conditions
 from ...logic.frame import Attribute, Frame
 from ...logic.history import Progress, Report
-from ...logic.rewrite.naming import name_concepts
-from ...logic.rewrite.ordering import in_reading_order
 from ...logic.rules import DecisionList
-from ...logic.typical import typical_values
 from ..evidence import in_rows, observations
 from ..examples import Examples
 from ..jit import COMPILING, ensure_compiled
 from ..reporting import Reporter
-from .conditions.candidates import Candidates
-from .covering import cover
-from .evolve.runner import Runner
-from .evolve.stages import Describer
-from .finish.polishing import Description, polish
-from .finish.probabilities import fit_grades, majority_branches
-from .sampling import stratified, subset
+from .finish.probabilities import Finisher
+from .goals import Decider
+from .scores import logistic
+from .searching import Found, Searcher
 from .settings import Settings
-from .training import Training, truth_of
-
-#: Of more rows than this, at the default effort, a sample evolves the formulas.
-SAMPLE_ROWS = 100_000
-#: A sample takes in the rows that its formulas get wrong, if they are under this share of it.
-_FEW_WRONG = 0.02
-_MAX_SAMPLES = 4
+from .training import truth_of
 
 
 def learn(examples: Examples, settings: Settings, report: Report) -> DecisionList:
-    classes = examples.classes_with_rows()
-    described: list[Description] = []
-    reporter = Reporter(report, len(classes) - 1)
-    examples = observations(examples)
-    examples = examples._replace(weights=examples.weights / examples.weights.mean())
-    truth = truth_of(examples)
-    if len(classes) > 1:
+    return learn_within(examples, settings, [settings.max_conditions], report)[0]
+
+
+def learn_within(
+    examples: Examples, settings: Settings, budgets: Sequence[int | None], report: Report
+) -> list[DecisionList]:
+    """The best model within each number of conditions, or within none, from one search."""
+    if len(examples.classes_with_rows()) > 1:
         ensure_compiled(_warm_up, lambda: report(Progress(0.0, COMPILING)))
-        described = _describe(Training(in_rows(examples), truth), settings, reporter)
-    return _decision_list(described, examples, truth, settings, reporter.poll)
+    return _learn(examples, settings, budgets, report)
+
+
+def _learn(
+    examples: Examples, settings: Settings, budgets: Sequence[int | None], report: Report
+) -> list[DecisionList]:
+    observed = observations(examples)
+    evidence = in_rows(observed)
+    truth, decider = truth_of(evidence), Decider.of(settings, observed)
+    reporter = Reporter(report, len(examples.classes_with_rows()) - 1)
+    finisher = Finisher(examples, observed, evidence, truth, settings, decider, reporter.poll)
+
+    # A goal and directions are about one class, so the first formula must describe that one.
+    is_aimed = settings.directions or (decider.goal and decider.goal.kind != "balanced")
+    aimed = replace(settings, max_conditions=None)
+    if is_aimed:
+        aimed = replace(aimed, target=decider.focus)
+    searcher = Searcher(observed, evidence, truth, aimed, reporter)
+    found = searcher.search(decider, budgets)
+    if decider.has_floor:
+        # The first model shows what a miss is worth at the floor, and that steers a second.
+        steered = decider.at_rate(found[-1].deciding_rate)
+        found = searcher.search(steered, budgets, rivals=[each.draft for each in found])
+    models: dict[tuple, DecisionList] = {}
+    for each in found:
+        if each.draft.formulas not in models:
+            models[each.draft.formulas] = _with_remarks(finisher(each.draft), each)
+    return [models[each.draft.formulas] for each in found]
+
+
+def _with_remarks(rules: DecisionList, found: Found) -> DecisionList:
+    return (
+        rules if rules.formulas or not found.searched else replace(rules, remarks=(found.searched,))
+    )
 
 
 def _warm_up() -> None:
@@ -51,75 +71,5 @@ def _warm_up() -> None:
     x = np.arange(64.0)
     frame = Frame([Attribute("x")], x[:, None])
     examples = Examples(frame, ("low", "high"), (x > 30).astype(np.intp), np.ones(len(x)))
-    _describe(Training(examples, Truth(frame)), Settings(), Reporter(lambda _: None, 1))
-
-
-def _describe(training: Training, settings: Settings, reporter: Reporter) -> list[Description]:
-    examples, rng = training.examples, np.random.default_rng(settings.random_state)
-    rows = stratified(examples.y, int(SAMPLE_ROWS * settings.stamina**0.5), settings.random_state)
-    if len(rows) == len(examples.y):
-        return _search(training, settings, rng, reporter)
-
-    best: list[Description] = []
-    best_faults = np.inf
-    for _ in range(_MAX_SAMPLES):
-        sample = subset(examples, rows)
-        drafts = _search(
-            Training(sample, Truth(sample.frame, training.truth.typical.items())),
-            settings,
-            rng,
-            reporter,
-        )
-        described = _polish_all(drafts, training, reporter.poll)
-        formulas = tuple(each.formula for each in described)
-        rules = DecisionList(
-            examples.classes, majority_branches(formulas, examples, training.truth)
-        )
-        wrong = np.flatnonzero(rules.predict(training.truth) != examples.y)
-        # A further condition must put more than one row right.
-        faults = examples.weights[wrong].sum() + count_conditions(*formulas)
-        if faults >= best_faults:
-            break
-        best, best_faults = described, faults
-        if len(wrong) > _FEW_WRONG * len(rows) or np.isin(wrong, rows).all():
-            break
-        rows = np.union1d(rows, wrong)
-    return best
-
-
-def _search(
-    training: Training, settings: Settings, rng: np.random.Generator, reporter: Reporter
-) -> list[Description]:
-    candidates = Candidates(training, settings, reporter.poll)
-    if not len(candidates.bits):
-        return []
-    with Runner(settings.size_limit, reporter.poll, settings.n_jobs) as runner:
-        return cover(Describer(candidates, runner, settings, rng, reporter), settings)
-
-
-def _polish_all(
-    drafts: list[Description], training: Training, poll: Callable[[], None]
-) -> list[Description]:
-    present, described = training.all_rows, []
-    for draft in drafts:
-        if description := polish(draft, training, present, set(), poll):
-            described.append(description)
-            present = present & ~training.covered(description.formula)
-    return described
-
-
-def _decision_list(
-    described: list[Description],
-    examples: Examples,
-    truth: Truth,
-    settings: Settings,
-    poll: Callable[[], None],
-) -> DecisionList:
-    formulas = tuple(in_reading_order(each.formula, examples.frame) for each in described)
-    if settings.uses("concepts"):
-        formulas = name_concepts(formulas, examples.frame.positions, settings.depth_limit, poll)
-    by_class = {each.target: formula for each, formula in zip(described, formulas, strict=True)}
-    grades = fit_grades(by_class, examples, truth, poll) if settings.uses("grading") else ()
-    typical = typical_values(examples.frame, columns(*formulas), examples.weights)
-    branches = majority_branches(formulas, examples, truth)
-    return DecisionList(examples.classes, branches, grades, typical)
+    _learn(examples, Settings(), [None], lambda _: None)
+    logistic.warm_up()

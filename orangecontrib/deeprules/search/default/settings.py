@@ -25,8 +25,8 @@ PARTS = (
     "class order",
     "test of significance",
     "factoring",
-    "concepts",
-    "grading",
+    "scores",
+    "tiers",
 )
 
 

@@ -1,12 +1,116 @@
-"""Sharing a limited number of conditions among the classes' formulas."""
+"""The best model within a number of conditions, cut down from what one search found."""
 
+import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+
+from ....logic.formula import count_conditions
+from ..costs import Draft
+from ..covering import Cover
+from ..evolve.runner import Individual
+from ..parts import Finding, Part
+from ..scores.cards import Card
+
+#: The shares of a budget that are tried as kept back for tiers: with formulas, and with scores.
+_RESERVES = {False: (0, 0.3), True: (0.15, 0.3, 0.45)}
+
+
+class Options:
+    """One class's part at each size."""
+
+    def __init__(self, finding: Finding, cover: Cover) -> None:
+        self.finding, self._describer = finding, cover.finder.describer(finding.target)
+        self._parts: dict[tuple[int, bytes], Part | None] = {}
+
+    @cached_property
+    def _pruned(self) -> list[Individual]:
+        return self._describer.shrink(self.finding.outcome)
+
+    @cached_property
+    def cards(self) -> dict[int, tuple[Card, float]]:
+        """By size, with one comparison: a score and the nats that it saves."""
+        found = self.finding.scoring.smaller() if self.finding.scoring else []
+        return {card.size + 1: (card, saved) for card, saved in found}
+
+    def savings(self, as_score: bool) -> list[float]:
+        """[size]: about the nats that the part saves."""
+        pruned = self._pruned if self.finding.best else self._pruned[:1]
+        saved = [(pruned[0].errors - step.errors) * math.log(2) for step in pruned]
+        if as_score and self.cards:
+            least = min(self.cards)
+            saved = [*saved, *saved[-1:] * least][:least]
+            for size in range(least, max(self.cards) + 1):
+                saved.append(self.cards[size][1] if size in self.cards else -math.inf)
+        return saved
+
+    def part(self, size: int, as_score: bool, present: np.ndarray) -> Part | None:
+        """The part in at most `size` conditions, for the rows that are `present`."""
+        target, describer = self.finding.target, self._describer
+        if as_score and (fitting := [each for each in self.cards if each <= size]):
+            return Part(target, self.cards[max(fitting)][0])
+        size = min(size, len(self._pruned) - 1)
+        key = size, present.tobytes()
+        if key not in self._parts:
+            self._parts[key] = None
+            if size and describer.training.is_mixed(present, target):
+                outcome = describer.classify(present, target, size, [self._pruned[size].tree])
+                if description := describer.finish(outcome, present):
+                    self._parts[key] = Part(target, description)
+        return self._parts[key]
+
+
+class Budgeter:
+    """Gives each class the conditions that save most, and the rest to tiers."""
+
+    def __init__(self, cover: Cover) -> None:
+        self._cover = cover
+        self._options = [Options(finding, cover) for finding in cover.findings]
+
+    def drafts(self, budget: int) -> list[Draft]:
+        """Drafts to choose from. Some are larger than the budget."""
+        found = []
+        for as_score in (False, True) if any(each.cards for each in self._options) else (False,):
+            savings = [each.savings(as_score) for each in self._options]
+            for size in sorted({budget - round(budget * share) for share in _RESERVES[as_score]}):
+                found += self._cover.assemble(self._parts(savings, size, as_score))
+        return found
+
+    def _parts(self, savings: list[list[float]], budget: int, as_score: bool) -> list[Part]:
+        """The target, if one was asked for, gets whatever it takes to be predicted at all."""
+        cover, parts = self._cover, []
+        present, target = cover.costs.training.all_rows, cover.costs.settings.target
+        sizes = share_out(savings, budget)
+        if self._options and self._options[0].finding.target == target:
+            least = self._least_size(self._options[0], budget, as_score)
+            if sizes[0] < least:
+                sizes = [least, *share_out(savings[1:], budget - least)]
+        for position, options in enumerate(self._options):
+            room = budget - sum(sizes[position + 1 :])
+            if sizes[position] and (part := options.part(room, as_score, present)):
+                content = part.content
+                is_card = isinstance(content, Card)
+                budget -= content.size + 1 if is_card else count_conditions(content.formula)  # type: ignore[union-attr]
+                parts.append(part)
+                present = cover.left_by(part, present)
+        return parts
+
+    def _least_size(self, options: Options, budget: int, as_score: bool) -> int:
+        cover, target = self._cover, options.finding.target
+        view = cover.finder.costs.against_rest(target, cover.costs.training.all_rows)
+        for size in range(1, budget + 1 if options.finding.best else 0):
+            if part := options.part(size, as_score, view.present):
+                if isinstance(part.content, Card):
+                    return size
+                if view.decider.outcomes(view.draft([part.content.formula]).table)[0] == 1:
+                    return size
+        return int(options.finding.best is not None)
 
 
 def share_out(savings: Sequence[Sequence[float]], budget: int) -> list[int]:
     """The sizes that save most within a budget, where formula i saves `savings[i][size]`."""
+    budget = min(budget, sum(map(len, savings)))
     best = np.zeros(budget + 1)
     choices = []
     for curve in savings:

@@ -1,115 +1,108 @@
-"""Probabilities: each branch's, and for each class a logistic model over its formula's nodes."""
+"""From a draft's formulas to a model: names, probabilities for new rows, and classes."""
 
 from collections.abc import Callable
-from threading import Lock
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ....logic.evaluate import Truth
-from ....logic.formula import ALWAYS, Formula, concepts, distinct_nodes
-from ....logic.grades import Grade
-from ....logic.rules import Branch, route
+from ....logic.formula import ALWAYS, Formula, columns, concepts, scores
+from ....logic.grades import keep_first
+from ....logic.rewrite.naming import name_concepts
+from ....logic.rewrite.ordering import in_reading_order
+from ....logic.rewrite.transform import unify
+from ....logic.rules import Branch, DecisionList, class_table, route, smoothed_shares
+from ....logic.typical import shortened, typical_values
+from ...evidence import are_counts
 from ...examples import Examples
-
-#: The most rows of each kind (of the class or not, covered or not) that a grade is fitted to.
-_ROWS_PER_KIND = 1500
-# Penalties on squared weights. The whole formula has earned more trust than its parts.
-_RIDGE, _FORMULA_RIDGE, _INTERCEPT_RIDGE = 1.0, 0.05, 0.001
-
-# BLAS's threads gain nothing on such small systems, and then spin on the cores that the next search
-# needs. Their number is the whole process's, so only one fit at a time may change it.
-_blas, _blas_lock = ThreadpoolController().select(user_api="blas"), Lock()
+from ..costs import Draft, expected_table
+from ..directions import Directions, keep_directions
+from ..goals import Decider
+from ..settings import Settings
 
 
-def majority_branches(
-    formulas: tuple[Formula, ...], examples: Examples, truth: Truth
-) -> tuple[Branch, ...]:
-    """A branch for each formula and a default one, each naming its rows' majority class."""
-    n_classes = len(examples.classes)
-    cells = route(formulas, truth) * n_classes + examples.y
-    counts = np.bincount(cells, examples.weights, (len(formulas) + 1) * n_classes)
-    counts = counts.reshape(-1, n_classes)
-    # One imagined row, split as all rows are, smooths the shares and breaks ties.
-    smoothed = counts + counts.sum(axis=0) / counts.sum()
-    shares = smoothed / smoothed.sum(axis=1, keepdims=True)
-    # It must not outvote real rows of little weight. `DecisionList` keeps the outcome first.
-    outcomes = (shares * (counts == counts.max(axis=1, keepdims=True))).argmax(axis=1).tolist()
-    return tuple(
-        Branch(formula, outcome, tuple(row.tolist()))
-        for formula, outcome, row in zip((*formulas, ALWAYS), outcomes, shares, strict=True)
-    )
+class Finisher:
+    """Makes models of drafts.
 
+    Counts are of the rows as `given`. Shares are of the `observed` ones, by their weights, and are
+    as sure as the `evidence` allows.
+    """
 
-def fit_grades(
-    formulas: dict[int, Formula], examples: Examples, truth: Truth, poll: Callable[[], None]
-) -> tuple[Grade, ...]:
-    """Grades for the classes that have formulas, in their order, and then for the others."""
-    if not formulas:
-        return ()
-    totals = examples.class_weights()
-    order = [*formulas, *(c for c in np.flatnonzero(totals).tolist() if c not in formulas)]
-    grades = []
-    left = np.ones(len(examples.y), bool)
-    for position, target in enumerate(order[:-1]):
-        if target in formulas:
-            poll()
-            own = examples.y == target
-            grades.append(_fit_grade(target, formulas[target], own, left, examples.weights, truth))
-            left &= ~own
+    def __init__(
+        self,
+        given: Examples,
+        observed: Examples,
+        evidence: Examples,
+        truth: Truth,
+        settings: Settings,
+        decider: Decider,
+        poll: Callable[[], None],
+    ) -> None:
+        self._given, self._observed, self._evidence, self._truth = given, observed, evidence, truth
+        self._settings, self._decider, self._poll = settings, decider, poll
+        self._directions = Directions(settings.directions, evidence.frame)
+        self._typical = dict(truth.typical)
+        weights = observed.class_weights()
+        #: [class]: the weight that one row of evidence stands for.
+        self._scale = np.where(weights > 0, weights, 1) / np.where(
+            weights > 0, evidence.class_weights(), 1
+        )
+        self._are_counts = given is not observed and are_counts(given)
+
+    def __call__(self, draft: Draft) -> DecisionList:
+        _, classes, y, weights, *_ = self._observed
+        decider, shape = self._decider, (len(draft.formulas) + 1, len(classes))
+        taken, tuning = route(draft.formulas, self._truth), self._settings.tuning.scores
+        table = class_table(taken, y, shape, weights)
+        proven = expected_table(table / self._scale, draft.chance(tuning), tuning)
+        expected, shares = proven * self._scale, smoothed_shares(proven) * self._scale
+        shares /= shares.sum(axis=1, keepdims=True)
+        if decider.goal is None:
+            # Neither chance nor an imagined row may outvote the rows themselves.
+            outcomes = (shares * (table == table.max(axis=1, keepdims=True))).argmax(axis=1)
+            shares = keep_first(shares, outcomes)
         else:
-            odds = totals[target] / totals[order[position + 1 :]].sum()
-            grades.append(Grade(target, round(float(np.log(odds)), 4)))
-    return (*grades, Grade(order[-1], 0.0))
+            outcomes = decider.outcomes(expected)
+        if self._directions:
+            slopes = [self._directions.slope(formula) for formula in draft.formulas]
+            shares = keep_directions(shares, slopes, decider.focus)
+            outcomes = outcomes if decider.has_floor else decider.outcomes(shares)
 
+        formulas, counts = (*self._named(draft.formulas), ALWAYS), self._counts(draft, taken)
+        branches = zip(formulas, outcomes.tolist(), shares.tolist(), counts, strict=True)
+        return DecisionList(
+            classes,
+            tuple(Branch(f, outcome, tuple(p), tuple(n)) for f, outcome, p, n in branches),
+            typical=self._typical_of(draft.formulas),
+            focus=decider.focus if self._has_focus(table) else None,
+            goal=decider.reached(expected, outcomes),
+            is_weighted=bool(np.ptp(self._given.weights)) and not self._are_counts,
+        )
 
-def _fit_grade(
-    target: int,
-    formula: Formula,
-    own: np.ndarray,
-    left: np.ndarray,
-    weights: np.ndarray,
-    truth: Truth,
-) -> Grade:
-    covered = truth(formula)
-    kinds = [np.flatnonzero(left & a & b) for a in (own, ~own) for b in (covered, ~covered)]
-    steps = [len(kind) // _ROWS_PER_KIND + 1 for kind in kinds]
-    rows = np.concatenate([kind[::step] for kind, step in zip(kinds, steps, strict=True)])
-    weights = np.concatenate(
-        [weights[k[::step]] * step for k, step in zip(kinds, steps, strict=True)]
-    )
+    def _counts(self, draft: Draft, taken: np.ndarray) -> list[list[int]]:
+        """[branch, class]: the given rows or, in a frequency table, those that they stand for."""
+        frame, classes, y, weights, *_ = self._given
+        if self._given is not self._observed:
+            taken = route(draft.formulas, Truth(frame, self._truth.typical.items()))
+        shape = len(draft.formulas) + 1, len(classes)
+        counts = class_table(taken, y, shape, weights if self._are_counts else None)
+        return np.rint(counts).astype(np.int64).tolist()
 
-    bodies = {concept.body for concept in concepts(formula)}
-    nodes = [node for node in distinct_nodes(formula) if node not in bodies]
-    features = np.array([*(truth(node)[rows] for node in nodes), np.ones(len(rows), bool)])
-    ridge = [_FORMULA_RIDGE if node == formula else _RIDGE for node in nodes]
-    with _blas_lock, _blas.limit(limits=1):
-        solution = _logistic(features, own[rows], weights, np.array([*ridge, _INTERCEPT_RIDGE]))
-    # Rounding hides the last bits, in which linear algebra libraries differ.
-    *terms, intercept = solution.round(3).tolist()
-    return Grade(target, intercept, tuple(zip(nodes, terms, strict=True)))
+    def _has_focus(self, table: np.ndarray) -> bool:
+        """Whether every branch is best stated as the rate of one class."""
+        is_asked = self._decider.goal is not None or self._settings.target is not None
+        is_balanced = self._settings.miss_cost == "balanced" and self._settings.target is None
+        return np.count_nonzero(table.sum(axis=0)) == 2 or (is_asked and not is_balanced)
 
+    def _named(self, formulas: tuple[Formula, ...]) -> tuple[Formula, ...]:
+        frame, settings = self._evidence.frame, self._settings
+        given = concepts(*settings.start_from.formulas) if settings.start_from else []
+        formulas = in_reading_order(formulas, frame, unify([*settings.locked, *given]))
+        taken = [*frame.positions, *(score.name for score in scores(*formulas))]
+        return name_concepts(formulas, taken, settings.depth_limit, self._poll, given)
 
-def _logistic(
-    features: np.ndarray, y: np.ndarray, weights: np.ndarray, ridge: np.ndarray
-) -> np.ndarray:
-    """Ridge logistic regression on [feature, row] booleans, by Newton's method."""
-    # Equal rows are merged, found by a random linear hash of their bytes.
-    packed = np.packbits(features, axis=0).astype(np.uint64)
-    keys = np.random.default_rng(0).integers(1 << 63, size=len(packed), dtype=np.uint64) @ packed
-    _, first, pattern = np.unique(keys, return_index=True, return_inverse=True)
-    x = features[:, first].astype(float)
-    total, positive = np.bincount(pattern, weights), np.bincount(pattern, weights * y)
-
-    solution, log_odds = np.zeros(len(x)), np.zeros(len(total))
-    penalty = np.diag(ridge)
-    for _ in range(30):
-        chance = 0.5 + 0.5 * np.tanh(log_odds / 2)
-        gradient = x @ (positive - total * chance) - ridge * solution
-        scaled = x * np.sqrt(total * chance * (1 - chance))
-        step = np.linalg.solve(scaled @ scaled.T + penalty, gradient)
-        if step @ gradient < 0.05:
-            return solution + step
-        solution += step
-        log_odds = solution @ x
-    return solution
+    def _typical_of(self, formulas: tuple[Formula, ...]) -> tuple[tuple[str, float | str], ...]:
+        names, evidence = columns(*formulas), self._evidence
+        unknown = [name for name in names if name not in self._typical]
+        self._typical.update(typical_values(evidence.frame, unknown, evidence.weights))
+        typical = tuple((name, self._typical[name]) for name in names if name in self._typical)
+        return shortened(typical, formulas)

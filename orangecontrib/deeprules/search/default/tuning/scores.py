@@ -1,7 +1,75 @@
-"""Scores, tiers of risk and goals."""
+"""Scores, tiers of risk and goals. Prices are in nats."""
 
 from typing import NamedTuple
 
 
 class ScoreTuning(NamedTuple):
-    pass
+    #: What a condition costs for being one more to read: this much where the classes take 1,000
+    #: nats, and more with that power of their nats.
+    size_price: float = 0.8
+    size_power: float = 0.95
+    #: When whole models are compared: what a condition, an item and a tier owe to chance, and what
+    #: a score must gain for not being plain logic.
+    condition_proof: float = 6.0
+    item_proof: float = 2.5
+    tier_proof: float = 1.5
+    score_price: float = 3.0
+    #: By how much a score that wins may fall short of a formula in the code of the classes alone.
+    gate_margin: float = 0.0
+    #: The share of the right-or-wrong code in that comparison.
+    accuracy_share: float = 0.4
+    #: What all of the AUC is worth there, as a multiple of the nats that the classes take.
+    ranking_share: float = 1.2
+    #: Likewise what all of the precision is worth under a least recall, or the reverse.
+    floor_worth: float = 2.0
+
+    #: What an item's condition must gain if its column matters alone. In another column it must
+    #: gain the nats that name it, and this margin.
+    item_price: float = 2.2
+    strict_margin: float = -1.0
+    #: A column starts to matter where it gains this share of the nats that name a condition.
+    doubt: float = 0.1
+    #: Further prices: of joining a condition to an item, of one that goes against its own effect,
+    #: and of swapping two items.
+    term_price: float = 3.5
+    contrary_price: float = 2.0
+    swap_price: float = 0.5
+    longest_term: int = 3
+    #: How often all items are looked at again after the search has stalled.
+    rescans: int = 1
+    ridge: float = 2.0
+    #: The most points for an item, and what each item pays for each doubling of them.
+    most_points: int = 9
+    points_price: float = 0.25
+    #: The share of that which is paid under a floor, where a finer cut overshoots less.
+    floor_points_share: float = 0.2
+    #: What a wrong class costs when a score is cut into tiers.
+    error_price: float = 0.5
+
+    #: What a split of a branch must gain beyond the nats that name it, and what one by a part of
+    #: the model, or by a score's total, must gain in all.
+    split_margin: float = 2.5
+    part_proof: float = 3.5
+    total_proof: float = 3.0
+
+    #: A score is tried if a quick formula leaves this many nats, and this share of its own price.
+    least_errors: float = 20.0
+    error_share: float = 0.5
+    #: Evolution is skipped if the score saves this share more of the nats than the quick formula,
+    #: and still leaves that share of them.
+    #: That is asked only where the classes take this many nats.
+    sketch_nats: float = 2500.0
+    #: Of more rows than take twice this many nats, a sample first shows whether a score wins.
+    pilot_nats: float = 18_000.0
+    clear_lead: float = 0.02
+    noisy_share: float = 0.15
+
+    #: One score for all classes is tried if their parts name each column this often, on average.
+    repetition: float = 2.2
+
+    #: By how much a model flatters its training rows: a multiple of what its conditions owe to
+    #: chance, but at most a share of the nats that are left.
+    optimism: float = 1.0
+    optimism_share: float = 0.5
+    #: The power of a miss's cost by which the target's rows weigh more in a score.
+    stake_power: float = 0.25

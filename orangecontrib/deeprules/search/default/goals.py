@@ -1,0 +1,108 @@
+"""Which class a group of rows is given, by the analyst's goal."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...logic.rules import Goal
+from ..examples import Examples
+from .settings import Settings
+
+#: No class weighs more than this many times another.
+_HIGHEST_STAKE = 1e4
+#: What a figure counts for once it is past its floor, or cannot reach it.
+_MINOR = 0.1
+
+
+class Decider(NamedTuple):
+    goal: Goal | None
+    #: The class that the goal is about.
+    focus: int
+    #: [class]: what a wrong answer for one of its rows costs.
+    stakes: np.ndarray
+
+    @classmethod
+    def of(cls, settings: Settings, examples: Examples) -> "Decider":
+        sizes = examples.class_weights()
+        # Of equal classes the last is taken, which is "yes" or "1" in most tables.
+        rarest = len(sizes) - 1 - int(np.where(sizes > 0, sizes, np.inf)[::-1].argmin())
+        focus = rarest if settings.target is None else settings.target
+        goal, stakes = None, np.ones(len(sizes))
+        if settings.miss_cost == "balanced":
+            goal, stakes = Goal("balanced"), sizes.max() / np.where(sizes > 0, sizes, sizes.max())
+        elif settings.miss_cost is not None:
+            goal, stakes[focus] = Goal("miss_cost", settings.miss_cost), settings.miss_cost
+        elif settings.min_recall is not None:
+            goal = Goal("min_recall", settings.min_recall)
+        elif settings.min_precision is not None:
+            goal = Goal("min_precision", settings.min_precision)
+        return cls(goal, focus, stakes)
+
+    @property
+    def has_floor(self) -> bool:
+        """Whether the goal is a least recall or precision."""
+        return self.goal is not None and self.goal.kind in ("min_recall", "min_precision")
+
+    @property
+    def search_stakes(self) -> np.ndarray:
+        """The stakes within what a search can weigh."""
+        return self.stakes.clip(1 / _HIGHEST_STAKE, _HIGHEST_STAKE)
+
+    def merged(self, sides: np.ndarray, sizes: np.ndarray) -> "Decider":
+        """The same for two sides, 0 and 1, into which classes of these `sizes` are merged."""
+        stakes = np.bincount(sides, self.stakes * (sizes + 1e-9)) / np.bincount(sides, sizes + 1e-9)
+        return Decider(self.goal if sides[self.focus] else None, 1, stakes)
+
+    def outcomes(self, expected: np.ndarray) -> np.ndarray:
+        """[group]: its class, given the [group, class] rows to expect."""
+        if not self.has_floor:
+            return (expected * self.stakes).argmax(axis=1)
+        outcomes = np.where(np.arange(expected.shape[1]) == self.focus, -1, expected).argmax(axis=1)
+        order = np.argsort(-self._rates(expected), kind="stable")
+        outcomes[order[: self.n_flagged(expected[order])]] = self.focus
+        return outcomes
+
+    def n_flagged(self, expected: np.ndarray) -> int:
+        """How many of the first groups meet the floor best, or else come nearest to it."""
+        assert self.goal is not None and self.goal.value is not None
+        floor = self.goal.value - 1e-9
+        found, rates = expected[:, self.focus].cumsum(), self._rates(expected)
+        if self.goal.kind == "min_recall":
+            # A group that is mostly of the class is flagged anyway: a floor is no ceiling.
+            enough = int((found >= floor * found[-1]).argmax()) + 1
+            precision = found[enough - 1] / max(expected[:enough].sum(), 1e-12)
+            return enough + int(np.cumprod(rates[enough:] > max(precision, 0.5)).sum())
+        precisions = found / np.maximum(expected.sum(axis=1).cumsum(), 1e-12)
+        meeting = np.flatnonzero((precisions >= floor) & (rates > 0))
+        return int(meeting[-1] if len(meeting) else precisions.argmax()) + 1
+
+    def reached(self, expected: np.ndarray, outcomes: np.ndarray) -> Goal | None:
+        """The goal, with the recall or the precision that these classes give."""
+        if self.goal is None or not self.has_floor:
+            return self.goal
+        flagged = expected[outcomes == self.focus]
+        whole = expected[:, self.focus] if self.goal.kind == "min_recall" else flagged
+        figure = flagged[:, self.focus].sum() / max(whole.sum(), 1e-12)
+        return self.goal._replace(reached=round(float(figure), 8))
+
+    def regret(self, expected: np.ndarray) -> float:
+        """The precision that a least recall gives up, or the reverse. Above 1 if it is missed."""
+        flagged = expected[self.outcomes(expected) == self.focus]
+        found = flagged[:, self.focus].sum()
+        recall, precision = found / expected[:, self.focus].sum(), found / max(flagged.sum(), 1e-12)
+        assert self.goal is not None and self.goal.value is not None
+        if self.goal.kind == "min_recall":
+            return 1 - (precision + _MINOR * recall) / (1 + _MINOR)
+        shortfall = self.goal.value - precision
+        if shortfall > 1e-9:
+            return 1 + _MINOR * shortfall
+        return 1 - (recall + _MINOR * precision) / (1 + _MINOR)
+
+    def at_rate(self, rate: float) -> "Decider":
+        """The same goal, with the stakes at which flagging starts to pay at this rate."""
+        stakes, rate = np.ones(len(self.stakes)), min(max(rate, 0.01), 0.95)
+        stakes[self.focus] = (1 - rate) / rate
+        return self._replace(stakes=stakes)
+
+    def _rates(self, expected: np.ndarray) -> np.ndarray:
+        return expected[:, self.focus] / np.maximum(expected.sum(axis=1), 1e-12)

@@ -1,0 +1,1 @@
+"""Scores: whole points for formulas, found by logistic regression on bitsets."""

@@ -1,0 +1,120 @@
+"""From a selection's weights to a score with small whole points, worded for a reader."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ....logic.conditions import OneOf, SameLabel
+from ....logic.formula import Formula, Score, columns, conditions, count_conditions
+from ....logic.rewrite.simplify import simplify
+from ....logic.rewrite.transform import join
+from ..conditions.candidates import Candidates
+from ..costs import Costs, Draft
+from ..kernels.arrays import FORBIDDEN
+from .selection import Selection, Term
+
+#: Fewer items say nothing that a few branches do not say as briefly.
+FEWEST_ITEMS = 3
+
+
+class Item(NamedTuple):
+    formula: Formula
+    points: int
+    rows: np.ndarray
+
+
+class Card:
+    """A score, and each row's total."""
+
+    def __init__(self, name: str, items: list[Item]) -> None:
+        # The strongest column first, and the items on one column together.
+        strongest: dict[str, int] = {}
+        for item in sorted(items, key=lambda item: -abs(item.points)):
+            strongest.setdefault(columns(item.formula)[0], len(strongest))
+        self._items = sorted(
+            items, key=lambda item: (strongest[columns(item.formula)[0]], -item.points)
+        )
+        formulas, points, _ = zip(*self._items, strict=True)
+        self.score = Score(name, formulas, points)
+        self.size = count_conditions(*formulas)
+
+    @cached_property
+    def totals(self) -> np.ndarray:
+        """[word, bit]"""
+        totals = np.zeros(64 * len(self._items[0].rows), np.int16)
+        for _, points, rows in self._items:
+            totals += _unpacked(rows) * np.int16(points)
+        return totals.reshape(-1, 64)
+
+    def draft(self, tiers: tuple[Formula, ...], table: np.ndarray) -> Draft:
+        return Draft(tiers, table, self.size + len(tiers), 1, len(self._items), len(tiers))
+
+    def reaching(self, least: int) -> np.ndarray:
+        """The rows with that total or more, and bits of no row."""
+        return np.packbits(self.totals >= least, bitorder="little").view(np.int64)
+
+    def levels(self, costs: Costs) -> tuple[np.ndarray, np.ndarray]:
+        """The totals that the present rows have, falling, and their [total, class] table."""
+        top = int(self.totals.max())
+        cells = (top - self.totals).astype(np.intp) * costs.n_classes + costs.word_class[:, None]
+        weights = _unpacked(costs.present).reshape(-1, 64) * costs.word_weight[:, None]
+        length = (top - int(self.totals.min()) + 1) * costs.n_classes
+        table = np.bincount(cells.ravel(), weights.ravel(), length).reshape(-1, costs.n_classes)
+        seen = np.flatnonzero(table.any(axis=1))
+        return top - seen, table[seen]
+
+
+def _unpacked(rows: np.ndarray) -> np.ndarray:
+    return np.unpackbits(rows.view(np.uint8), bitorder="little")
+
+
+def whole_points(selection: Selection, most: int, points_price: float) -> list[int]:
+    """Points in about the weights' ratios, as coarse as the evidence allows."""
+    fit = selection.fit
+    weights = (fit.weights + fit.step)[1:]
+    # Whatever the points are, the intercept and their common scale are fitted again.
+    shared = fit.curvature[0, 1:]
+    curvature = fit.curvature[1:, 1:] - np.outer(shared, shared) / fit.curvature[0, 0]
+    tops = np.arange(0.75, most + 0.49, 0.125)[:, None]
+    options = np.rint(weights * tops / np.abs(weights).max())
+    bent = options @ curvature
+    kept = (bent @ weights) ** 2 / (2 * (bent * options).sum(axis=1))
+    prices = points_price * len(weights) * np.log2(np.abs(options).max(axis=1))
+    points = options[np.round(prices - kept, 6).argmin()].astype(int)
+    return (points // np.gcd.reduce(points)).tolist()
+
+
+def make_card(
+    name: str,
+    selection: Selection,
+    points: list[int],
+    candidates: Candidates,
+    locked: Collection[Term],
+) -> Card | None:
+    """None if too few items have points."""
+    given = zip(selection.terms, points, strict=True)
+    items = [
+        _item(term, own or 1, candidates, term not in locked)
+        for term, own in given
+        if own or term in locked
+    ]
+    return Card(name, items) if len(items) >= FEWEST_ITEMS else None
+
+
+def _item(term: Term, points: int, candidates: Candidates, may_turn: bool) -> Item:
+    """The term or its opposite: the one with fewer negations, or else with positive points."""
+    literals = np.array(term)
+    rows = np.bitwise_and.reduce(candidates.bits[literals >> 1] ^ -(literals & 1)[:, None])
+    options = []
+    for flip in range(1 + may_turn):
+        if (candidates.prices[(literals & 1) ^ flip, literals >> 1] < FORBIDDEN).all():
+            formula = join([candidates.formula(each ^ flip) for each in term], is_and=not flip)
+            formula = simplify(formula) if len(term) > 1 else formula
+            options.append(Item(formula, -points if flip else points, rows ^ -flip))
+    return min(options, key=lambda item: (_negations(item.formula), item.points < 0))
+
+
+def _negations(formula: Formula) -> int:
+    return sum(isinstance(c, OneOf | SameLabel) and c.negated for c in conditions(formula))

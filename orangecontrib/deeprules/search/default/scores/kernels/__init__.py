@@ -1,0 +1,1 @@
+"""The loops of logistic regression on bitsets."""

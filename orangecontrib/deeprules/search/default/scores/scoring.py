@@ -1,0 +1,116 @@
+"""One class's scores: the best one, and the best of each smaller size."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ....logic.formula import AtLeast, Formula, Operator, Score, depth, distinct_nodes
+from ....logic.rewrite.transform import unify
+from ..conditions.candidates import Candidates
+from ..costs import Costs
+from ..directions import Directions
+from .cards import Card, make_card, whole_points
+from .logistic import Logistic
+from .selection import Bounds, Selection, Selector
+
+#: The most conditions in one score, and the greatest depth of an item.
+MOST_CONDITIONS = 120
+_ITEM_DEPTH = 2
+#: Nats that a score must gain beyond those that name its conditions.
+_SIGNIFICANCE = 3.0
+
+
+class Scoring:
+    """Searches for a score that tells the second of `costs`' two classes from the first.
+
+    It begins with the items of `start`, and the parts of the `hints` may become items. It rises
+    (`slope` 1) or falls (-1) as columns move the way that the directions say.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        candidates: Candidates,
+        costs: Costs,
+        slope: int,
+        poll: Callable[[], None],
+        hints: Sequence[Formula] = (),
+        start: Score | None = None,
+        longest_term: int | None = None,
+    ) -> None:
+        self._name, self._costs = name, costs
+        settings, tuning = costs.settings, costs.tuning
+        room = min(settings.depth_limit - 1, _ITEM_DEPTH)
+        nested = [node for node in distinct_nodes(*hints) if _can_be_item(node, room)]
+        n_plain = len(candidates.bits)
+        directions = Directions(settings.directions, candidates.training.examples.frame)
+        given = list(dict.fromkeys(start.items)) if start else []
+        literals: list[int] = []
+        if nested or given:
+            candidates, literals = candidates.with_formulas([*given, *nested])
+        locks = set(unify(settings.locked))
+        terms = {(literal,): item for literal, item in zip(literals, given, strict=False)}
+        self._locked = {t for t, item in terms.items() if locks.intersection(distinct_nodes(item))}
+        self._candidates = directions.restrict(candidates, None)
+        bounds = Bounds(
+            MOST_CONDITIONS,
+            (longest_term or tuning.longest_term) if room else 1,
+            n_plain,
+            costs.size_price,
+            settings.thrift,
+            slope * directions.of_candidates(candidates),
+            self._locked,
+        )
+        stakes = costs.decider.stakes**tuning.stake_power
+        stakes /= (stakes**2 / costs.totals).sum() / (stakes / costs.totals).sum()
+        totals = costs.totals * stakes
+        word_weight = costs.word_weight * (stakes * [-1, 1])[costs.word_class]
+        logistic = Logistic(word_weight, totals.sum(), tuning.ridge)
+        flat = logistic.fit(costs.present[None], np.log(totals[1:] / totals[0]))
+        self._selector = Selector(self._candidates, logistic, flat, bounds, tuning, poll)
+        self._selector.run(list(terms))
+
+    @cached_property
+    def card(self) -> Card | None:
+        """None unless it has enough items, and says more than noise can."""
+        return self._card(self._selector.now) if self._is_real() else None
+
+    @cached_property
+    def plainest(self) -> Card | None:
+        """One point for each of the strongest items."""
+        return self._card(self._selector.now, 1) if self._is_real() else None
+
+    def smaller(self) -> list[tuple[Card, float]]:
+        """Cards of rising size up to the best one's, each with the nats that its items save."""
+        if not self._is_real():
+            return []
+        selector = self._selector
+        selector.shrink()
+        nothing, *others = (selector.by_size[size] for size in sorted(selector.by_size))
+        cards = ((self._card(each), each) for each in others if each.size <= selector.now.size)
+        return [(card, nothing.fit.loss - each.fit.loss) for card, each in cards if card]
+
+    def _card(self, selection: Selection, most: int | None = None) -> Card | None:
+        tuning = self._costs.tuning
+        price = tuning.points_price * (1 + self._costs.size_price / 4)
+        price *= tuning.floor_points_share if self._costs.decider.has_floor else 1
+        points = whole_points(selection, most or tuning.most_points, price)
+        return make_card(self._name, selection, points, self._candidates, self._locked)
+
+    def _is_real(self) -> bool:
+        naming, seen = self._selector.naming, self._selector.by_size
+        return bool(self._selector.now.terms) and any(
+            seen[0].fit.loss - fit.loss
+            > _SIGNIFICANCE + sum(naming[literal >> 1] for term in terms for literal in term)
+            for terms, fit, _ in seen.values()
+        )
+
+
+def _can_be_item(node: Formula, room: int) -> bool:
+    """Counting inside counting is hard to read, so a vote is no item."""
+    return (
+        isinstance(node, Operator)
+        and 0 < depth(node) <= room
+        and not any(isinstance(each, AtLeast) for each in distinct_nodes(node))
+    )
