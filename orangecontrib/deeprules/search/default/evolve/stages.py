@@ -148,7 +148,7 @@ class Describer:
 
     def finish(self, outcome: Outcome, present: np.ndarray) -> Description | None:
         """The outcome as a polished formula, unless that is constant."""
-        target, _, task, best = outcome
+        target, _, task, best, _ = outcome
         if not best.size:
             return None
         draft = self._description(target, task, best.tree)
