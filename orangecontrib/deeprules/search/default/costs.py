@@ -161,7 +161,7 @@ class Costs:
     def outdoes(self, draft: Draft, rival: Draft) -> bool:
         """Whether a draft costs less, and not just by a ranking, which chance improves too easily."""
         own, other = (entropy(each.table).sum() + self.proof(each) for each in (draft, rival))
-        return self(draft) < self(rival) and own < other + self.tuning.gate_margin
+        return self(draft) < self(rival) and own < other
 
     def __call__(self, draft: Draft) -> float:
         return self.loss(draft) + self.proof(draft) + self.size_price * draft.size

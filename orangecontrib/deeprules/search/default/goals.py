@@ -14,6 +14,11 @@ _HIGHEST_STAKE = 1e4
 _MINOR = 0.1
 
 
+def rarest(sizes: np.ndarray) -> int:
+    """The smallest class with rows. Of equal ones the last, which is mostly "yes" or "1"."""
+    return len(sizes) - 1 - int(np.where(sizes > 0, sizes, np.inf)[::-1].argmin())
+
+
 class Decider(NamedTuple):
     goal: Goal | None
     #: The class that the goal is about.
@@ -24,9 +29,7 @@ class Decider(NamedTuple):
     @classmethod
     def of(cls, settings: Settings, examples: Examples) -> "Decider":
         sizes = examples.class_weights()
-        # Of equal classes the last is taken, which is "yes" or "1" in most tables.
-        rarest = len(sizes) - 1 - int(np.where(sizes > 0, sizes, np.inf)[::-1].argmin())
-        focus = rarest if settings.target is None else settings.target
+        focus = rarest(sizes) if settings.target is None else settings.target
         goal, stakes = None, np.ones(len(sizes))
         if settings.miss_cost == "balanced":
             goal, stakes = Goal("balanced"), sizes.max() / np.where(sizes > 0, sizes, sizes.max())

@@ -55,7 +55,7 @@ class Options:
         if key not in self._parts:
             self._parts[key] = None
             if size and describer.training.is_mixed(present, target):
-                outcome = describer.classify(present, target, size, [self._pruned[size].tree])
+                outcome = describer.sketch(present, target, size, [self._pruned[size].tree])
                 if description := describer.finish(outcome, present):
                     self._parts[key] = Part(target, description)
         return self._parts[key]
