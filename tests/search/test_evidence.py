@@ -104,7 +104,7 @@ def test_a_heavy_class_keeps_its_clean_threshold(cuts, weight):
     y = np.digitize(x[:, 0], cuts)
     examples = examples_of(x, y, weights=np.where(y == 1, weight, 1))
     rules = fit(examples)
-    assert accuracy(rules, examples) > 0.99 and size(rules) <= 2 * len(cuts) - 1
+    assert accuracy(rules, examples) == 1 and size(rules) <= 2 * len(cuts) - 1
 
 
 def test_weights_decide_between_two_rules():

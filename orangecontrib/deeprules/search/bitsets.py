@@ -15,7 +15,9 @@ def weight_levels(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     Up to 64 different weights are kept as they are. More are grouped within 9% of each other.
     """
     if weights.min() == weights.max():
-        return np.zeros(len(weights), np.intp), np.array([round(weights[0] * WEIGHT_UNIT)])
+        return np.zeros(len(weights), np.intp), np.array(
+            [round(weights[0] * WEIGHT_UNIT)], np.int64
+        )
     integers = np.maximum(np.rint(weights * WEIGHT_UNIT), 1)
     distinct, levels = np.unique(integers, return_inverse=True)
     if len(distinct) > _EXACT_LEVELS:
@@ -70,5 +72,7 @@ class RowLayout:
         spread[self.position] = mask
         return np.packbits(spread, bitorder="little").view(np.int64)
 
-    def unpack(self, words: np.ndarray) -> np.ndarray:
-        return np.unpackbits(words.view(np.uint8), bitorder="little").view(bool)[self.position]
+    def unpack(self, words: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """A boolean for each row, or for some."""
+        bits = np.unpackbits(words.view(np.uint8), bitorder="little").view(bool)
+        return bits[self.position[rows]]

@@ -18,6 +18,8 @@ PARTS = (
     "mutation",
     "grown terms",
     "exact stage",
+    "numeric comparisons",
+    "sets of labels",
     "moving cuts",
     "exact thresholds",
     "price by direction",

@@ -1,41 +1,64 @@
-"""Where a numeric column is cut for the search. Polishing later moves thresholds to any gap."""
+"""Where numbers are cut for the search. Polishing later moves thresholds to any gap."""
 
 import math
 
 import numpy as np
 
 from ...examples import Examples
-from ...thresholds import gaps_of
 from ..sampling import stratified
+from ..tuning.conditions import ConditionTuning
+from .quantities import Quantity
 
 _ROWS = 10_000
-#: Beyond the outermost cuts, more cut off a third each, down to this many values.
-_TAIL_VALUES = 6
-#: Runs of one class that get cuts at their ends: how many, and the bits of surprise that they need
-#: beyond those of the longest run that chance gives.
-_RUNS, _RUN_BITS = 2, 8
+#: The runs of one class that get cuts at their ends: usually, and where most rows lie in runs.
+_RUNS, _BANDS = 2, 1000
 
 
 class CutChooser:
-    """Spreads cuts over the rows, more densely in the tails and where a small class lies."""
+    """Spreads round cuts over the rows, more densely in the tails and where a small class lies."""
 
-    def __init__(self, examples: Examples) -> None:
-        self._rows = stratified(examples.y, _ROWS)
-        self._sees_all = len(self._rows) == len(examples.y)
-        self._y, weights = examples.y[self._rows], examples.weights[self._rows]
+    def __init__(self, examples: Examples, tuning: ConditionTuning) -> None:
+        self._all_y, self._tuning = examples.y, tuning
+        rows = stratified(examples.y, _ROWS)
+        self._sees_all = len(rows) == len(examples.y)
+        #: The rows that are looked at.
+        self.rows = slice(None) if self._sees_all else rows
+        self._y, weights = examples.y[rows], examples.weights[rows]
         self._weights = weights / np.sqrt(np.bincount(self._y, weights))[self._y]
-        self._class_bits = np.log2(len(self._y) / np.maximum(np.bincount(self._y), 1))
+        sizes = np.bincount(self._y, minlength=len(examples.classes))
+        self._class_bits = np.log2(len(self._y) / np.maximum(sizes, 1))
 
-    def choose(self, values: np.ndarray, number: int) -> tuple[np.ndarray, np.ndarray, bool]:
-        """The values below and above about `number` cuts, and whether no gap was left out."""
-        order, ordered, gaps = gaps_of(values if self._sees_all else values[self._rows])
-        is_complete = len(gaps) <= number
-        if not is_complete:
-            bounds = np.concatenate(([0], gaps + 1, [len(order)]))
-            even = self._even(order, bounds, number)
-            chosen = {*even, *_tails(even, len(gaps)), *self._run_ends(order, bounds)}
-            gaps = gaps[sorted(chosen - {-1, len(gaps)})]
-        return ordered[gaps], ordered[gaps + 1], is_complete and self._sees_all
+    def choose(
+        self, quantity: Quantity, values: np.ndarray, number: int
+    ) -> tuple[np.ndarray, bool]:
+        """About `number` rising cuts, and whether no gap between the values was left out."""
+        order, ordered, gaps = quantity.gaps(values[self.rows])
+        below, above = ordered[gaps], ordered[gaps + 1]
+        if len(gaps) <= number:
+            is_complete = self._sees_all or bool(np.isin(values, [*below, *ordered[-1:]]).all())
+            if is_complete or np.isnan(values).all():
+                return quantity.scale.cuts(below, above), True
+            order, ordered, gaps = quantity.gaps(values)  # The sample missed some values.
+            if len(gaps) <= number:
+                return quantity.scale.cuts(ordered[gaps], ordered[gaps + 1]), True
+            step = -(-len(gaps) // number)
+            below, above = (
+                np.append(below, ordered[gaps[::step]]),
+                np.append(above, ordered[gaps[::step] + 1]),
+            )
+            return np.unique(quantity.scale.cuts(below, above)), False
+
+        bounds = np.concatenate(([0], gaps + 1, [len(order)]))
+        first, last = self._windows(self._even(order, bounds, number), len(gaps))
+        ends = self._run_ends(self._y[order], bounds)
+        if len(ends) > 2 * _RUNS and not self._sees_all:
+            exact = self._exact_ends(quantity, values)
+        else:
+            exact = below[ends], above[ends]
+        cuts = quantity.scale.cuts(
+            np.append(below[first], exact[0]), np.append(above[last], exact[1])
+        )
+        return np.unique(cuts), False
 
     def _even(self, order: np.ndarray, bounds: np.ndarray, number: int) -> list[int]:
         weights = np.add.reduceat(self._weights[order], bounds[:-1])
@@ -44,24 +67,46 @@ class CutChooser:
         marks = mass.searchsorted(np.arange(1, number + 1) * (mass[-1] / (number + 1)))
         return np.minimum(marks, len(mass) - 2).tolist()
 
-    def _run_ends(self, order: np.ndarray, bounds: np.ndarray) -> list[int]:
-        y = self._y[order]
-        lowest = np.minimum.reduceat(y, bounds[:-1])
-        is_pure = lowest == np.maximum.reduceat(y, bounds[:-1])
-        labels = np.concatenate(([-2], np.where(is_pure, lowest, -1), [-2]))
-        edges = (labels[1:] != labels[:-1]).nonzero()[0]
-        starts, rows = edges[:-1], bounds[edges]
-        bits = (rows[1:] - rows[:-1]) * self._class_bits[lowest[starts]] * is_pure[starts]
-        runs = (bits > math.log2(len(y)) + _RUN_BITS).nonzero()[0].tolist()
-        runs = sorted(runs, key=bits.item, reverse=True)[:_RUNS]
-        return [edges.item(edge) - 1 for run in runs for edge in (run, run + 1)]
+    def _windows(self, even: list[int], n_gaps: int) -> tuple[np.ndarray, np.ndarray]:
+        """The first and last gap in which each even cut, and each in the tails, may lie."""
+        marks, below, above = {-1, *even, n_gaps}, even[0] + 1, n_gaps - even[-1]
+        while (below := below // 3) >= self._tuning.tail_values:
+            marks.add(below - 1)
+        while (above := above // 3) >= self._tuning.tail_values:
+            marks.add(n_gaps - above)
+        places = np.array(sorted(marks))
+        reach = ((places[1:] - places[:-1]) * self._tuning.cut_reach).astype(np.intp)
+        return places[1:-1] - reach[:-1], places[1:-1] + reach[1:]
 
+    def _exact_ends(self, quantity: Quantity, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The values around the ends of runs among all rows."""
+        order, ordered, gaps = quantity.gaps(values)
+        ends = gaps[
+            self._run_ends(self._all_y[order], np.concatenate(([0], gaps + 1, [len(order)])))
+        ]
+        return ordered[ends], ordered[ends + 1]
 
-def _tails(even: list[int], n_gaps: int) -> list[int]:
-    cuts = []
-    below, above = even[0] + 1, n_gaps - even[-1]
-    while (below := below // 3) >= _TAIL_VALUES:
-        cuts.append(below - 1)
-    while (above := above // 3) >= _TAIL_VALUES:
-        cuts.append(n_gaps - above)
-    return cuts
+    def _run_ends(self, y: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+        """The gaps at which long runs of one class end, given the classes in the values' order."""
+        if len(bounds) > len(y):
+            labels = y
+        else:
+            lowest = np.minimum.reduceat(y, bounds[:-1])
+            labels = np.where(lowest == np.maximum.reduceat(y, bounds[:-1]), lowest, -1)
+        edges = np.concatenate(([0], (labels[1:] != labels[:-1]).nonzero()[0] + 1, [len(labels)]))
+        rows, classes = bounds[edges], labels[edges[:-1]]
+        lengths = (rows[1:] - rows[:-1]) * (classes >= 0)
+        bits = lengths * self._class_bits[classes]
+        runs = (bits > math.log2(len(y)) + self._tuning.run_bits).nonzero()[0]
+        if len(runs) <= _RUNS or 2 * lengths[runs].sum() < len(y):
+            runs = runs[np.argsort(-bits[runs], kind="stable")[:_RUNS]]
+            ends = np.append(edges[runs], edges[runs + 1])
+        else:
+            # Bands. Where noise breaks one, no cut is needed.
+            is_last = np.append(classes[runs[1:]] != classes[runs[:-1]], True)
+            is_first = np.append(True, is_last[:-1])
+            ends = np.union1d(edges[runs[is_first]], edges[runs[is_last] + 1])
+            if len(edges) < 2 * len(runs):  # There is no noise, so short runs are bands too.
+                ends = edges
+            ends = ends[:: len(ends) // (2 * _BANDS) + 1]
+        return ends[(ends > 0) & (ends < len(labels))] - 1

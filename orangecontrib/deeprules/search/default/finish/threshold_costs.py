@@ -1,17 +1,15 @@
 """Where one threshold goes, given what the formula costs with it in each gap."""
 
-import math
-from decimal import Decimal
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ....logic.conditions import Range
-from ...thresholds import short_threshold
+from ...scales import Scale
+from ..tuning.conditions import ConditionTuning
 
-#: A threshold may cost this many bits more than the best one, to be central and short.
-_TOLERANCE = 3.0
-_DIGIT_BITS = math.log2(10)
+#: Ever wider middle parts of the belief in where the threshold lies.
+_TAILS = np.array([0.25, 0.1, 0.02, 0.002])
 
 
 class ThresholdCosts(NamedTuple):
@@ -21,36 +19,38 @@ class ThresholdCosts(NamedTuple):
     above: np.ndarray
     costs: np.ndarray
 
-    def central(self, is_time: bool) -> float:
-        """The middle of the likely places, which is a safer guess than the single best one."""
+    def choose(self, scale: Scale, in_use: Sequence[float], tuning: ConditionTuning) -> float:
+        """A likely place that is central, round or already `in_use`, as far as the costs allow.
+
+        The middle of the likely places is a safer guess than the single best one.
+        """
         below, above, costs = self
         best = costs.argmin()
         belief = np.exp2(np.maximum(costs[best] - costs, -60)).cumsum()
-        first, last = belief.searchsorted((0.25 * belief[-1], 0.75 * belief[-1]))
-        threshold = short_threshold(below[first], above[last], is_time)
-        if self._cost_at(threshold) > costs[best] + _TOLERANCE:
-            threshold = short_threshold(below[best], above[best], is_time)
-        return threshold if is_time else self._rounded(threshold)
+        firsts = np.append(belief.searchsorted(_TAILS * belief[-1]), best)
+        lasts = np.append(belief.searchsorted((1 - _TAILS) * belief[-1]), best)
+        found = scale.cuts(below[firsts], above[lasts])
+        # A round number that is also a value may go with either side.
+        options = np.concatenate(
+            (in_use, found, np.nextafter(found, -np.inf), np.nextafter(found, np.inf))
+        )
+        span = float(above[-1]) - float(below[0])
+        bits = tuning.round_bits * scale.precision(options, span)
+        bits[: len(in_use)] = 0
+        bits[len(in_use) + len(_TAILS) :: len(found)] += tuning.central_bits
+        leeway = min(costs[best] / tuning.noisy_bits, 1) + 1e-9
+        return options.item((self._costs_at(options) + leeway * bits).argmin())
 
-    def _rounded(self, threshold: float) -> float:
-        """Among very many noisy rows, one or two must not turn 0.3 into 0.299999."""
-        n_digits = len(Decimal(repr(threshold)).normalize().as_tuple().digits)
-        best = self.costs.min()
-        for digits in range(1, n_digits - 1):
-            rounded = float(f"{threshold:.{digits - 1}e}")
-            allowance = min(_DIGIT_BITS * (n_digits - digits), best / 100)
-            if self._cost_at(rounded) < best + allowance:
-                return rounded
-        return threshold
+    def _costs_at(self, thresholds: np.ndarray) -> np.ndarray:
+        gaps = self.below.searchsorted(thresholds, "right") - 1
+        return np.where((gaps >= 0) & (thresholds < self.above[gaps]), self.costs[gaps], np.inf)
 
-    def _cost_at(self, threshold: float) -> float:
-        gap = self.below.searchsorted(threshold, "right") - 1
-        return self.costs[gap] if gap >= 0 and threshold < self.above[gap] else np.inf
-
-    def loosest(self, leaf: Range, column: np.ndarray) -> float:
-        """The end of the best gap at which the condition holds for most of the column."""
+    def loosest(self, scale: Scale, values: np.ndarray, is_upper: bool) -> float:
+        """The end of the best gap at which the condition holds for most of the values."""
         best = self.costs.argmin()
         below, above = self.below[best], self.above[best]
-        if leaf.low is None:
-            return short_threshold(column[column < above].max(), above, leaf.is_time)
-        return short_threshold(below, column[column > below].min(), leaf.is_time)
+        if is_upper:
+            above = values[values > below].min()
+        else:
+            below = values[values < above].max()
+        return scale.cuts(np.array([below]), np.array([above])).item()

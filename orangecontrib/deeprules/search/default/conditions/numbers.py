@@ -1,0 +1,55 @@
+"""Conditions on numbers and times."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from ....logic.conditions import Range, just_under
+from ..training import Training
+from ..tuning.conditions import ConditionTuning
+from .families import Family, Wording, rows_up_to
+from .quantities import Quantity
+
+#: Among so few cuts, none is rounder than another.
+_FEW_CUTS = 10
+
+
+def cut_families(
+    training: Training,
+    quantity: Quantity,
+    values: np.ndarray,
+    cuts: np.ndarray,
+    tuning: ConditionTuning,
+) -> Iterator[Family]:
+    """`≤` and `>` at each of the rising cuts. Round ones are a little cheaper."""
+    columns = quantity.subject.columns
+    price: float | np.ndarray = 1.0 if len(columns) == 1 else tuning.comparison_price
+    if len(cuts) > _FEW_CUTS:
+        precision = quantity.scale.precision(cuts, cuts.item(-2) - cuts.item(1))
+        price += tuning.precision_price * (precision - precision.mean()).clip(-4, 4)
+    at_most, over = (cut_wording(quantity, cuts, is_upper, price) for is_upper in (False, True))
+    bits, choices = rows_up_to(training, values, cuts), len(cuts) ** tuning.cut_independence
+    family = Family(columns, bits, at_most, over, choices, len(columns), (quantity, cuts))
+    if len(columns) == 1 or not (is_undefined := np.isnan(values)).any():
+        yield family
+    else:  # 0 / 0 is on neither side.
+        others = training.layout.pack(~is_undefined) & ~bits
+        yield family._replace(complement=None, cuts=None)
+        yield family._replace(bits=others, condition=over, complement=None, cuts=None)
+
+
+def cut_wording(
+    quantity: Quantity, cuts: np.ndarray, is_upper: bool, price: float | np.ndarray
+) -> Wording:
+    return Wording(lambda index: quantity.condition(cuts[index], is_upper), price)
+
+
+def flag_family(training: Training, name: str, values: np.ndarray) -> Family:
+    """`= 0` and `= 1`, for a column that holds nothing else."""
+    zero, one = (Wording(partial(_point, name, value)) for value in (0.0, 1.0))
+    return Family((name,), rows_up_to(training, values, np.zeros(1)), zero, one)
+
+
+def _point(name: str, value: float, _: int) -> Range:
+    return Range(name, just_under(value), value)
