@@ -1,5 +1,7 @@
 """Models written by hand for the viewer's tests, and ways to work the viewer as a user does."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
@@ -8,9 +10,16 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.widgets.tests.base import WidgetTest
 
 from orangecontrib.deeprules import DeepRuleClassifier
-from orangecontrib.deeprules.logic.conditions import OneOf, Range
-from orangecontrib.deeprules.logic.formula import ALWAYS, And, AtLeast, Concept, Or
+from orangecontrib.deeprules.logic.conditions import (
+    Comparison,
+    LabelRange,
+    OneOf,
+    Range,
+    just_under,
+)
+from orangecontrib.deeprules.logic.formula import ALWAYS, And, AtLeast, Concept, Or, Score, Total
 from orangecontrib.deeprules.logic.rules import Branch, DecisionList
+from orangecontrib.deeprules.orange.encoding import to_frame
 from orangecontrib.deeprules.widgets.owdeepruleviewer import OWDeepRuleViewer
 from orangecontrib.deeprules.widgets.viewer.tooltips import tooltip
 
@@ -43,6 +52,25 @@ def heart_model():
         (STRAINED, Or((Range("age", 55.0, 65.0), OneOf("fasting blood sugar > 120", ("1",)))))
     )
     return model_of(HEART.domain, (first, 1), (second, 1))
+
+
+def score_model(**fields):
+    """A sure formula, and then three tiers of a score with nested items, counted on its rows."""
+    slopes = HEART.domain["slope peak exc ST"].values
+    items = (
+        SILENT,
+        Range("major vessels colored", just_under(1)),
+        And((OneOf("thal", ("normal",), negated=True), OneOf("gender", ("male",)))),
+        LabelRange("slope peak exc ST", slopes, slopes[1]),
+        Comparison("max HR", "age", 3, is_ratio=True),
+    )
+    risk = Score("Risk", items, (3, 3, 2, 1, -1))
+    tiers = (Total(risk, 6), 1), (Total(risk, 4), 1), (Total(risk, 2), 0)
+    rules = model_of(HEART.domain, (Range("ST by exercise", 3.5), 1), *tiers).rules
+    typical = ("major vessels colored", 0.0), ("thal", "normal")
+    rules = replace(rules, typical=typical, focus=1)
+    rules = rules.recounted(to_frame(HEART), HEART.Y.astype(int), np.ones(len(HEART)))
+    return DeepRuleClassifier(HEART.domain, replace(rules, **fields))
 
 
 def wide_model(n_groups, n_conditions):
@@ -112,7 +140,7 @@ class ViewerTest(WidgetTest):
         return [node.path for node in self.widget.drawing.node_items]
 
     def count(self, path):
-        return self.widget.picture.census.rows[self.node(path).index]
+        return self.widget.picture.stats.n_rows(self.node(path))
 
     def tip(self, path):
         return tooltip(self.widget.picture, self.node(path))

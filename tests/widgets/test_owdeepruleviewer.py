@@ -13,6 +13,7 @@ from AnyQt.QtCore import Qt
 from AnyQt.QtWidgets import QApplication, QFileDialog
 from Orange.data import DiscreteVariable, Domain, Table
 from Orange.preprocess import Normalize, Remove
+from Orange.widgets.data.owfeatureconstructor import ContinuousDescriptor, construct_variables
 from Orange.widgets.tests.utils import simulate
 from viewing import (
     BLOCKED,
@@ -22,13 +23,17 @@ from viewing import (
     heart_model,
     model_of,
     oddly_named,
+    score_model,
     wide_model,
 )
 
 from orangecontrib.deeprules import DeepRuleClassifier
+from orangecontrib.deeprules.core import node_stats
+from orangecontrib.deeprules.core.node_stats import NodeStats
 from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range
 from orangecontrib.deeprules.logic.formula import Or
-from orangecontrib.deeprules.widgets.viewer import census
+from orangecontrib.deeprules.logic.rules import Goal
+from orangecontrib.deeprules.widgets.viewer.spreadsheet_dialog import SpreadsheetDialog
 
 IRIS = Table("iris")
 
@@ -170,15 +175,15 @@ class TestRows(ViewerTest):
 
     def test_a_recount_gives_way_to_newer_data(self):
         entered, leave, sizes = threading.Event(), threading.Event(), []
-        class_numbers = census.class_numbers
+        add = NodeStats._add
 
-        def held_up(model, block):
-            sizes.append(len(block))
+        def held_up(stats, block):
+            sizes.append(block.stop - block.start)
             entered.set()
             leave.wait(5)
-            return class_numbers(model, block)
+            add(stats, block)
 
-        with patch.object(census, "BLOCK_ROWS", 10), patch.object(census, "class_numbers", held_up):
+        with patch.object(node_stats, "BLOCK_ROWS", 10), patch.object(NodeStats, "_add", held_up):
             inputs = self.widget.Inputs
             self.send_signals([(inputs.model, heart_model()), (inputs.data, HEART)])
             assert entered.wait(5) and "B1.1" in self.shown()
@@ -219,10 +224,41 @@ class TestOutputs(ViewerTest):
 
     def test_a_failed_count_leaves_no_stale_rows(self):
         self.give(heart_model(), HEART)
-        with patch.object(census, "class_numbers", side_effect=MemoryError):
+        with patch.object(NodeStats, "count", side_effect=MemoryError):
             self.give(heart_model(), HEART[:9])
         assert "Out of memory" in str(self.widget.Error.unfit_data)
         assert self.output("annotated_data") is self.output("nodes") is None
+
+    def test_the_data_names_each_rows_branch(self):
+        named = HEART.add_column(DiscreteVariable("Branch", ("mine",)), np.zeros(303), True)
+        for data, name in (HEART, "Branch"), (named, "Branch (1)"):
+            self.give(model := score_model(), data)
+            table = self.output("annotated_data")
+            assert table.domain[name].values == ("B1", "B2", "B3", "B4", "B5")
+            assert list(table.get_column(name)) == list(model.branches(data))
+            assert table.domain.attributes == data.domain.attributes
+
+    def test_the_confusion_table_is_of_the_counted_rows_and_is_reported(self):
+        model, table = score_model(), self.widget.form.confusion
+        for data, caption in (HEART[:100], "100 given rows"), (None, "303 training rows"):
+            self.give(model, data)
+            rows = data or HEART
+            accuracy = f"{np.mean(model(rows) == rows.Y):.1%}".replace(".0%", "%")
+            self.widget.create_report_html()
+            for text in table.toPlainText(), self.widget.report_html:
+                assert caption in text and accuracy in text and "Recall for" in text
+        self.widget.set_target(0)
+        assert 'Recall for "0"' in table.toPlainText()
+        self.give(heart_model(), None)
+        assert table.isHidden()
+
+    def test_a_missed_goal_and_a_class_that_is_never_predicted_are_named(self):
+        self.give(score_model(goal=Goal("min_precision", 0.99, 0.8)), HEART)
+        assert "not met" in str(self.widget.Warning.goal_missed)
+        assert not self.widget.Information.active
+        self.give(model_of(IRIS.domain, (Range("petal width", 1), 1)), IRIS)
+        assert '"Iris-virginica"' in str(self.widget.Information.never_predicted)
+        assert not self.widget.Warning.active
 
     def test_concept_columns(self):
         self.give(heart_model(), HEART)
@@ -262,45 +298,99 @@ class TestOutputs(ViewerTest):
 
 
 class TestExports(ViewerTest):
-    def export(self, position, name, accepted=True):
+    def choose(self, *titles):
+        menu = self.widget.form.export_menu
+        for title in titles:
+            (action,) = (each for each in menu.actions() if each.text().rstrip("…") == title)
+            menu = action.menu()
+        action.trigger()
+
+    def export(self, *titles, name="m", accepted=True):
+        """Returns whether a file's name was asked for."""
+        asked = []
+
         def answer(dialog):
-            dialog.selectFile(str(self.folder / name))
+            asked.append(dialog.selectFile(str(self.folder / name)))
             return accepted
 
         with patch.object(QFileDialog, "exec", answer):
-            self.widget.form.export_menu.actions()[position].trigger()
+            self.choose(*titles)
+        return bool(asked)
+
+    def written(self, name):
+        return (self.folder / name).read_text("utf-8").strip()
 
     def test_each_format(self):
-        self.give(model := heart_model(), None)
-        for position in range(4):
-            self.export(position, "m")
-        written = {path.name: path.read_text("utf-8").strip() for path in self.folder.iterdir()}
-        texts = str(model), model.to_sql(), model.to_python(), model.to_json()
-        names = "m.txt", "m.sql", "m.py", "m.json"
-        assert written == {name: text.strip() for name, text in zip(names, texts, strict=True)}
+        self.give(model := score_model(), None)
+        for titles, suffix, text in (
+            (["Text"], "txt", str(model)),
+            (["Python"], "py", model.to_python()),
+            (["JSON"], "json", model.to_json()),
+            (["SQL", "Class", "MySQL"], "sql", model.to_sql(dialect="mysql")),
+            (["SQL", "Branch", "SQLite"], "sql", model.to_sql(dialect="sqlite", branch=True)),
+            (
+                ["SQL", "Points of Risk", "Spark"],
+                "sql",
+                model.to_sql(dialect="spark", score="Risk"),
+            ),
+            (
+                ["SQL", 'Probability of "1"', "DuckDB"],
+                "sql",
+                model.to_sql(dialect="duckdb", probability_of="1"),
+            ),
+        ):
+            self.export(*titles)
+            assert self.written(f"m.{suffix}") == text.strip()
+
+    def test_a_spreadsheet_formula_follows_the_header_that_is_pasted(self):
+        self.give(model := iris_model(), IRIS)
+
+        def answer(dialog):
+            assert dialog.copy.isEnabled()
+            dialog.header.setPlainText("id\tpetal width")
+            assert not dialog.copy.isEnabled() and "petal length" in dialog.formula.toPlainText()
+            dialog.header.setPlainText("id\tpetal width\tpetal length\n")
+            dialog.row.setValue(4)
+            dialog.copy.click()
+
+        with patch.object(SpreadsheetDialog, "exec", answer):
+            self.choose("Spreadsheet Formula", "Class")
+        expected = model.to_spreadsheet(["id", "petal width", "petal length"], row=4)
+        assert QApplication.clipboard().text() == expected
+
+    def test_a_model_on_a_column_of_formula_exports_as_one_that_needs_it(self):
+        described = ContinuousDescriptor("area", "petal_length * petal_width", 2, False)
+        area = construct_variables([described], IRIS)[0]
+        data = IRIS.transform(Domain([*IRIS.domain.attributes, area], IRIS.domain.class_var))
+        self.give(model_of(data.domain, (Range("area", 2), 1)), data)
+        for *titles, suffix in ("Python", "py"), ("JSON", "json"), ("SQL", "Class", "MySQL", "sql"):
+            self.export(*titles)
+            assert not self.widget.Error.active and "area" in self.written(f"m.{suffix}")
 
     def test_a_folded_model_is_exported_and_reported_whole(self):
         self.give(wide_model(300, 10), HEART)
         assert len(self.shown()) < 100
-        self.export(0, "m")
+        self.export("Text")
         self.widget.create_report_html()
-        assert (self.folder / "m.txt").read_text("utf-8").count("age > ") == 3000
+        assert self.written("m.txt").count("age > ") == 3000
         assert self.widget.report_html.count("age &gt; ") == 3000
 
-    def test_a_cancelled_or_refused_export_leaves_the_file(self):
+    def test_a_cancelled_export_leaves_the_file_and_a_refusal_asks_for_none(self):
         self.give(heart_model(), None)
-        (path := self.folder / "m.sql").write_text("mine")
-        self.export(1, "m.sql", accepted=False)
-        with patch.object(DeepRuleClassifier, "to_sql", side_effect=ValueError("Too deep.")):
-            self.export(1, "m.sql")
+        (path := self.folder / "m.py").write_text("mine")
+        self.export("Python", accepted=False)
+        with patch.object(DeepRuleClassifier, "to_python", side_effect=ValueError("Too deep.")):
+            self.give(heart_model(), None)
+            assert not self.export("Python")
         assert "Too deep." in str(self.widget.Error.not_exported)
         assert path.read_text() == "mine" and list(self.folder.iterdir()) == [path]
-        self.export(0, "m.txt")
+        self.export("Text")
         assert not self.widget.Error.active
 
     def test_an_unwritable_place_is_reported(self):
         self.give(heart_model(), None)
-        self.widget.export(str(self.folder / "absent" / "m.txt"))
+        with patch.object(QFileDialog, "selectedFiles", lambda _: [str(self.folder / "absent/m")]):
+            self.export("Text")
         assert "absent" in str(self.widget.Error.not_exported)
 
 

@@ -48,6 +48,7 @@ class NodeStats:
         y = np.full(len(frame), n_classes) if y is None else y
         known = np.where((y >= 0) & (y < n_classes), y, n_classes)
         self._y = known.astype(np.min_scalar_type(n_classes))
+        self.n_unknown = int(np.count_nonzero(self._y == n_classes))
         self._row_weights = relative_weights(weights)
         self.is_weighted = self._row_weights is not None
         shape = len(outline.nodes), n_classes + 1

@@ -16,7 +16,7 @@ from ..logic.formula import (
     scores,
 )
 from ..logic.rules import Branch, DecisionList
-from ..logic.text import formula_line, name_text, operator_text
+from ..logic.text import formula_line, name_text, operator_text, stated_class
 
 
 @dataclass(eq=False)
@@ -125,7 +125,7 @@ class Outline:
         if section.branch:
             return section.branch.outcome
         if section.score:
-            return rules.branches[section.position].outcome if rules.focus is None else rules.focus
+            return stated_class(rules, rules.branches[section.position])
         return None
 
     def defining(self, node: Node) -> Node | None:

@@ -14,15 +14,20 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from orangewidget.report.report import get_html_img
 from orangewidget.utils.signals import LazyValue
 
+from ..core.node_stats import NodeStats
+from ..core.outline import Node
+from ..logic.text import goal_text
 from ..orange.classifier import DeepRuleClassifier
 from ..orange.concepts import with_concepts
 from . import icon_path
 from .background import BackgroundMixin
-from .viewer.census import Census
+from .confusion import confusion_html
+from .viewer import outputs
+from .viewer.captions import never_predicted
 from .viewer.controls import Controls
-from .viewer.outline import Node, Outline
+from .viewer.figure import Figure
+from .viewer.outputs import Tables
 from .viewer.picture import Picture
-from .viewer.survey import Survey, survey
 from .viewer.trace import Trace
 from .viewer.view import AS_FITS
 from .window import take_hinted_size
@@ -36,7 +41,7 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
     keywords = "deep rule viewer, formula, tree, explain, export, sql"
 
     want_control_area = False
-    graph_name = "drawing"
+    graph_name = "figure"
 
     class Inputs:
         model = Input("Model", DeepRuleClassifier)
@@ -52,11 +57,15 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         unfit_data = Msg("The rows cannot be counted. {}")
         not_exported = Msg("The model was not exported. {}")
 
+    class Warning(OWWidget.Warning):
+        goal_missed = Msg("{}")
+
     class Information(OWWidget.Information):
         no_rows = Msg("This model keeps no training rows. Connect data to count its nodes' rows.")
         no_classes = Msg("The data has no row of a class that the model knows.")
+        never_predicted = Msg("{}")
 
-    settings_version = 1
+    settings_version = 2
     depth_limit = Setting(AS_FITS)
     target_class = Setting(None, schema_only=True)
     #: Counted from 0.
@@ -72,9 +81,10 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         self.model: DeepRuleClassifier | None = None
         self.data: Table | None = None
         self.picture: Picture | None = None
-        self._census: Census | None = None
+        self._outputs: outputs.Outputs | None = None
+        self._figure = Figure(self)
         #: What was last sent, less what has changed since.
-        self._sent = Survey()
+        self._sent = Tables()
 
         self.form = form = Controls(self)
         self.drawing, self.view = form.drawing, form.view
@@ -84,9 +94,9 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         form.target.activated.connect(lambda index: self.set_target(index - 1 if index else None))
         form.explain.clicked.connect(lambda on: self.explain(form.row.value() - 1 if on else None))
         form.row.valueChanged.connect(lambda number: self.explain(number - 1))
-        form.row_panel.row_picked.connect(self.explain)
+        form.row_picker.row_picked.connect(self.explain)
         form.copy.clicked.connect(lambda: QApplication.clipboard().setText(str(self.model)))
-        form.export_menu.path_chosen.connect(self.export)
+        form.export_menu.finished.connect(self._on_exported)
         self.drawing.selection_changed.connect(self._on_selection_changed)
         self.view.folds_changed.connect(self._store_folds)
         self._show()
@@ -95,6 +105,12 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
 
     def sizeHint(self) -> QSize:
         return QSize(1200, 720)
+
+    @property
+    def figure(self) -> Figure:
+        """What Save Image, copying and the report hold."""
+        self._figure.show_picture(self.picture, self.view.chosen_folds)
+        return self._figure
 
     @Inputs.model
     def set_model(self, model: DeepRuleClassifier | None) -> None:
@@ -109,21 +125,24 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         self.cancel()
         self.Error.unfit_data.clear()
         self.Error.not_exported.clear()
+        self.Warning.clear()
         self.Information.clear()
-        self.picture, self._census, self._sent = None, None, Survey()
+        self.picture, self._outputs, self._sent = None, None, Tables()
         if self.model is not None:
-            self.picture = picture = self._new_picture(self.model)
-            if picture.data is not None:
-                self._census = Census(picture.outline, picture.data)
+            self.picture = self._new_picture(self.model)
+            self._outputs, rules = outputs.Outputs(self.picture), self.model.rules
+            self.Warning.goal_missed(
+                goal_text(rules), shown=bool(rules.goal and rules.goal.is_missed)
+            )
+            self.Information.never_predicted(text := never_predicted(rules), shown=bool(text))
         self._show()
         self._send_concepts()
-        self._start_survey()
+        self._start_outputs()
 
     def _new_picture(self, model: DeepRuleClassifier) -> Picture:
-        outline = Outline(model)
-        if (fingerprint := outline.fingerprint()) != self.drawn_model:
+        picture = Picture(model, self._rows_to_count(model), self.data is None)
+        if (fingerprint := picture.fingerprint()) != self.drawn_model:
             self.drawn_model, self.selection, self.folds = fingerprint, [], None
-        picture = Picture(outline, self._rows_to_count(model), self.data is None)
         if self.target_class in model.rules.classes:
             picture.target = model.rules.classes.index(self.target_class)
         self._trace(picture)
@@ -150,7 +169,7 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         row = 0 if n_rows == 1 else self.explained_row
         picture.trace = None
         if row is not None and row < n_rows:
-            picture.trace = Trace(picture.outline, picture.data, row)
+            picture.trace = Trace(picture.outline, picture.model, picture.data, row)
 
     def _named(self, paths: Iterable[str]) -> list[Node]:
         by_path = self.picture.outline.by_path if self.picture else {}
@@ -172,8 +191,9 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         self.picture.target, self._sent = target, self._sent._replace(nodes=None)
         self.target_class = None if target is None else self.picture.outline.rules.classes[target]
         self.form.show_target(target)
+        self.form.show_figures(self.picture)
         self.view.redraw()
-        self._start_survey()
+        self._start_outputs()
 
     def explain(self, row: int | None) -> None:
         assert self.picture
@@ -184,13 +204,8 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         if (trace := self.picture.trace) and trace.taken.outcome:
             self.view.reveal(trace.taken.outcome)
 
-    def export(self, path: str) -> None:
-        assert self.model is not None
-        self.Error.not_exported.clear()
-        try:
-            self.model.save(path)
-        except (ValueError, OSError) as error:
-            self.Error.not_exported(error)
+    def _on_exported(self, error: Exception | None) -> None:
+        self.Error.not_exported(error, shown=error is not None)
 
     def _store_folds(self) -> None:
         folds = self.view.folds
@@ -199,32 +214,33 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
     def _on_selection_changed(self) -> None:
         nodes = sorted(self.drawing.selected, key=lambda node: node.index)
         self.selection = [node.path for node in nodes]
-        self._sent = Survey(self._sent.nodes)
-        self._start_survey()
+        self._sent = Tables(self._sent.nodes)
+        self._start_outputs()
 
-    def _start_survey(self) -> None:
-        if (picture := self.picture) is None:
-            self._send(Survey())
+    def _start_outputs(self) -> None:
+        if self.picture is None or self._outputs is None:
+            self._send(Tables())
             return
-        selection = self._named(self.selection)
-        self.start(survey, picture.outline, self._census, selection, picture.target, self._sent)
+        self.start(self._outputs.make, self._named(self.selection), self.picture.target, self._sent)
 
-    def on_partial_result(self, census: Census) -> None:
+    def on_partial_result(self, stats: NodeStats) -> None:
         assert self.picture
-        self.picture.census = census
-        self.Information.no_classes(shown=len(census.data) > 1 and not census.totals[:-1].any())
-        self.drawing.update()
+        if self.picture.stats is not stats:
+            self.picture.stats = stats
+            self.Information.no_classes(shown=1 < len(stats.taken) == stats.n_unknown)
+            self.form.show_figures(self.picture)
+            self.view.redraw()
 
-    def on_done(self, result: Survey) -> None:
-        self.form.row_panel.list_rows(self.picture, result.rows)
+    def on_done(self, result: Tables) -> None:
+        self.form.row_picker.list_rows(self.picture, result.rows)
         self._send(result)
 
     def on_exception(self, error: Exception) -> None:
         self.Error.unfit_data("Out of memory." if isinstance(error, MemoryError) else error)
-        self._census = None  # It may have stopped in the middle of a block.
-        self._send(Survey())
+        self._outputs = None  # It may have stopped in the middle of a block.
+        self._send(Tables())
 
-    def _send(self, result: Survey) -> None:
+    def _send(self, result: Tables) -> None:
         before, self._sent = self._sent, result
         if result.annotated is None or result.annotated is not before.annotated:
             self.Outputs.selected_data.send(result.selected)
@@ -260,10 +276,12 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
                 ("Class in focus", target),
             ]
         )
+        self.report_raw(confusion_html(picture.confusion))
         # The report's own style lets a wide image run off the page, and shrinks a tall one.
         style = "<style>.deep-rules img {max-width: 100%; max-height: none}</style>"
-        frame = f'<div class="deep-rules" style="max-width: {self.drawing.width():.0f}px">'
-        self.report_raw(f"{style}{frame}{get_html_img(self.drawing)}</div>")
+        figure = self.figure
+        frame = f'<div class="deep-rules" style="max-width: {figure.width():.0f}px">'
+        self.report_raw(f"{style}{frame}{get_html_img(figure)}</div>")
         texts = {"Model": str(picture.model)}
         if picture.trace:
             texts[f"Row {picture.trace.row + 1:,}"] = str(picture.trace.explanation)
@@ -272,4 +290,5 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
 
     def onDeleteWidget(self) -> None:
         self.shutdown()
+        self.form.explanation.shutdown()
         super().onDeleteWidget()

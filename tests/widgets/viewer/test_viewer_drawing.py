@@ -10,11 +10,20 @@ from Orange.data import Table
 from Orange.projection import PCA
 from Orange.widgets.tests.utils import simulate
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
-from viewing import HEART, LONG_NAME, ViewerTest, heart_model, model_of, oddly_named, wide_model
+from viewing import (
+    HEART,
+    LONG_NAME,
+    ViewerTest,
+    heart_model,
+    model_of,
+    oddly_named,
+    score_model,
+    wide_model,
+)
 
 from orangecontrib.deeprules.logic.conditions import OneOf, Range
 from orangecontrib.deeprules.logic.formula import And, Concept, Or
-from orangecontrib.deeprules.widgets.viewer.items import TextItem
+from orangecontrib.deeprules.widgets.viewer.captions import TextItem
 from orangecontrib.deeprules.widgets.viewer.lettering import Lettering
 from orangecontrib.deeprules.widgets.viewer.view import UNLIMITED
 from orangecontrib.deeprules.widgets.viewer.zoom import LEGIBLE
@@ -62,7 +71,9 @@ class TestDrawing(ViewerTest):
         texts = sorted(self.painted_texts(), key=lambda text: (round(text[1].y()), text[1].x()))
         read = [text for text, _ in texts if text in words]
         assert read == ["IF", "THEN", "ELSE IF", "THEN", "ELSE", "WHERE", "C1 :="]
-        assert {"ALL of", "ANY of", "at least 2 of", "80%"} <= {text for text, _ in texts}
+        assert {"ALL of", "ANY of", "at least 2 of these 3", "est. 80%"} <= {
+            text for text, _ in texts
+        }
         assert self.item("B2.1.2.2").card.label == '`fasting blood sugar > 120` = "1"'
 
     def test_operators_differ_in_shape(self):
@@ -121,7 +132,8 @@ class TestDrawing(ViewerTest):
 
     def test_no_text_is_clipped_or_overlaps(self):
         self.open_window()
-        for model, data in (heart_model(), HEART), oddly_named(), (wide_model(40, 3), HEART):
+        others = (score_model(), HEART), oddly_named(), (wide_model(40, 3), HEART)
+        for model, data in (heart_model(), HEART), *others:
             self.give(model, data)
             for row, target, depth in (None, None, 0), (1, 1, 0), (2, None, 1):
                 self.widget.explain(row)
@@ -183,12 +195,15 @@ class TestDrawing(ViewerTest):
         self.open_window()
         assert any("PC1 is a derived column" in text for text, _ in self.painted_texts())
 
-    def test_images_hold_the_whole_drawing_at_any_zoom(self):
+    def test_images_hold_the_whole_drawing_whatever_the_window(self):
         self.give(heart_model(), HEART)
         self.open_window()
-        folder, drawing = self.folder, self.widget.drawing
-        images = []
-        for factor in 4, 0.05:
+        folder, images = self.folder, []
+        for factor, width, path in (4, 1280, "B1"), (0.05, 700, "D1"):
+            self.open_window(width, width // 2)
+            self.widget.drawing.select([self.node(path)])
+            self.widget.setPalette(QPalette(QColor("#333" if factor < 1 else "#eee")))
+            drawing = getattr(self.widget, self.widget.graph_name)
             self.widget.view.zoom_by(factor)
             PngFormat.write(str(folder / "a.png"), drawing)
             images.append(QImage(str(folder / "a.png")))
@@ -219,7 +234,7 @@ class TestTooltips(ViewerTest):
         self.give(model_of(HEART.domain, (Range("age", 60), 1)), HEART)
         old, ill = HEART.get_column("age") > 60, HEART.Y == 1
         tip = " ".join(as_read(self.tip("B1.1")).split())
-        assert f"{old.sum()} of 303 input rows" in tip
+        assert f"{old.sum()} of 303 given rows" in tip
         assert f'Precision for "1" {ill[old].mean():.1%}' in tip
         assert f'Recall for "1" {old[ill].mean():.1%}' in tip
         assert f"{old.sum()} predictions would change" in tip

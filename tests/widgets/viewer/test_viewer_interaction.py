@@ -142,7 +142,7 @@ class TestExplaining(OpenViewerTest):
         assert len({"B2.1.2.1", "B2.1.2.2"} & deciding) == 1
         assert "2.3" in self.item("D1.1").card.value.lines[0]
         text, reasons = (
-            self.widget.form.row_panel.explanation.toPlainText(),
+            self.widget.form.explanation.toPlainText(),
             model.explain(HEART[0]).reasons,
         )
         assert len(reasons) == 4 and all(
@@ -175,25 +175,25 @@ class TestExplaining(OpenViewerTest):
         form = self.widget.form
         form.explain.click()
         form.row.setValue(2)
-        assert "B1" in self.marks()[1] and form.row_panel.table.currentIndex().row() == 1
+        assert "B1" in self.marks()[1] and form.row_picker.table.currentIndex().row() == 1
         form.explain.click()
-        assert self.marks() == (set(), set()) and form.row_panel.isHidden()
+        assert self.marks() == (set(), set()) and form.row_picker.isHidden()
 
     def test_picking_from_the_rows_of_a_node(self):
         form = self.widget.form
         form.explain.click()
         self.click("B3")
         selected = self.output("selected_data")
-        assert form.row_panel.list.rowCount() == len(selected)
+        assert form.row_picker.list.rowCount() == len(selected)
         assert self.widget.picture.trace.row == 0
-        form.row_panel.table.selectRow(5)
+        form.row_picker.table.selectRow(5)
         assert HEART.ids[form.row.value() - 1] == selected.ids[5] and "B3" in self.marks()[1]
-        cells = [form.row_panel.list.index(5, column).data() for column in range(2)]
+        cells = [form.row_picker.list.index(5, column).data() for column in range(2)]
         assert cells == ["0", str(selected[5].get_class())]
 
     def test_the_list_marks_wrong_predictions(self):
         self.widget.explain(0)
-        rows = self.widget.form.row_panel.list
+        rows = self.widget.form.row_picker.list
         marked = [rows.index(row, 0).data(Qt.ForegroundRole) is not None for row in range(30)]
         assert marked == (heart_model()(HEART) != HEART.Y)[:30].tolist() and any(marked)
 
@@ -201,7 +201,7 @@ class TestExplaining(OpenViewerTest):
         zoo = Table("zoo")
         self.give(model_of(zoo.domain, (OneOf("backbone", ("0",)), 4)), zoo)
         self.widget.explain(0)
-        table = self.widget.form.row_panel.table
+        table = self.widget.form.row_picker.table
         for row, column in product(range(len(zoo)), range(table.model().columnCount())):
             needed = table.sizeHintForIndex(table.model().index(row, column)).width()
             assert needed < table.columnWidth(column)
@@ -212,7 +212,7 @@ class TestExplaining(OpenViewerTest):
         self.open_window(1280, 400)
         self.widget.explain(0)
         QTest.qWait(20)
-        bar = self.widget.form.row_panel.explanation.verticalScrollBar()
+        bar = self.widget.form.explanation.verticalScrollBar()
         assert bar.value() == 0 < bar.maximum()
 
     def test_a_row_beyond_new_data_is_not_explained(self):

@@ -14,14 +14,16 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
+from ..confusion import ConfusionTable
+from .explanation_panel import ExplanationPanel
 from .export_menu import ExportMenu
 from .interaction import InteractiveView
 from .picture import Picture, counted
-from .row_panel import RowPanel
+from .row_picker import RowPicker
 from .scene import Drawing
 from .text_panel import TextPanel
 from .view import AS_FITS, UNLIMITED
-from .zoom import STEP, ImageView
+from .zoom import STEP
 
 _DEPTHS = {
     AS_FITS: "As fits",
@@ -35,25 +37,25 @@ class Controls(QSplitter):
         super().__init__(Qt.Horizontal, parent)
         self.drawing = Drawing(self)
         left, right = QWidget(), QWidget()
-        ImageView(self.drawing, left)
         self.view = InteractiveView(self.drawing, left)
         self.view.setAccessibleName("Drawing of the model")
-        self.text, self.row_panel = TextPanel(), RowPanel()
-        texts = QSplitter(Qt.Vertical, childrenCollapsible=False)
-        texts.addWidget(self.text)
-        texts.addWidget(self.row_panel)
-        texts.setSizes([200, 500])
-
-        for side, bar, body in (
-            (left, self._view_bar(), self.view),
-            (right, self._text_bar(), texts),
+        self.text, self.confusion = TextPanel(), ConfusionTable()
+        self.explanation, self.row_picker = ExplanationPanel(), RowPicker()
+        for side, bar, upper, lower, sizes in (
+            (left, self._view_bar(), self.view, self.row_picker, [560, 140]),
+            (right, self._text_bar(), self.text, self.explanation, [140, 400]),
         ):
+            body = QSplitter(Qt.Vertical, childrenCollapsible=False)
+            body.addWidget(upper)
+            body.addWidget(lower)
+            body.setSizes(sizes)
             layout = QVBoxLayout(side)
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(4)
             layout.addLayout(bar)
             layout.addWidget(body, 1)
             self.addWidget(side)
+        right.layout().addWidget(self.confusion)
         self.setCollapsible(0, False)
         self.setStretchFactor(0, 1)
         self.setSizes([800, 330])
@@ -111,7 +113,13 @@ class Controls(QSplitter):
             control.setEnabled(picture is not None)
         with QSignalBlocker(self.row):
             self.row.setValue(1)
-        self.row_panel.list_rows(picture, None)
+        self.row_picker.list_rows(picture, None)
+        self.show_figures(picture)
+
+    def show_figures(self, picture: Picture | None) -> None:
+        """Follow the counts, and the class in focus."""
+        self.confusion.show_confusion(picture.confusion if picture else None)
+        self.export_menu.offer(picture)
 
     def show_target(self, target: int | None) -> None:
         self.target.setCurrentIndex(0 if target is None else target + 1)
@@ -129,5 +137,7 @@ class Controls(QSplitter):
             self.row.setMaximum(max(1, n_rows))
             if trace:
                 self.row.setValue(trace.row + 1)
-        self.row_panel.setVisible(trace is not None)
-        self.row_panel.show_trace(picture)
+        self.row_picker.setVisible(trace is not None)
+        self.row_picker.show_trace(picture)
+        self.explanation.setVisible(trace is not None)
+        self.explanation.show_trace(trace)

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Collection, Sequence
 
+from ...core.outline import Node, Outline
 from .layout import LEAF_GAP, LEAF_HEIGHT, Layout, Opened, Ruler, Size
-from .outline import Node, Outline
 
 _LINE = LEAF_HEIGHT + LEAF_GAP
-_FEWEST_PARTS = 3
+_FEWEST_PARTS, _MOST_ITEMS = 3, 40
 
 
 def least_height(n_roots: int, opened: Opened) -> float:
@@ -27,12 +27,15 @@ def open_to_fit(
 ) -> dict[Node, int]:
     """Open level after level while the drawing fits, each favoured group before the later nodes.
 
-    If the definitions are too many to fit even when folded, only the branches are fitted.
+    If the definitions are too many to fit even when folded, only the branches and scores are
+    fitted. Scores are open even if they do not fit, as their tiers say nothing without them.
     """
-    if least_height(len(outline.branches), {}) > room.height:
-        return {}
-    folded = Layout(outline, {}, ruler, room.width)
-    sections = outline.sections if folded.size.height <= room.height else outline.branches
+    scores = (section.root for section in outline.scores.values() if section.root)
+    opened = {root: min(len(root.children), _MOST_ITEMS) for root in scores if root.children}
+    if least_height(len(outline.steps), opened) > room.height:
+        return opened
+    folded = Layout(outline, opened, ruler, room.width)
+    sections = outline.sections if folded.size.height <= room.height else outline.steps
     roots = [section.root for section in sections if section.root]
     # Folding cannot make a drawing narrower than its folded roots are.
     width = max(room.width, folded.size.width)
@@ -47,7 +50,6 @@ def open_to_fit(
     if sections is outline.sections and fits(everything := open_to_depth(outline, math.inf)):
         return everything
 
-    opened: dict[Node, int] = {}
     waiting = [root for root in roots if root.children]
     while waiting:
         groups = ([node for node in waiting if node in group] for group in favoured)

@@ -4,9 +4,8 @@ from AnyQt.QtCore import QPoint, QRect, Qt
 from AnyQt.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from AnyQt.QtWidgets import QApplication, QRubberBand, QWidget
 
-from ...logic.formula import Concept
+from ...core.outline import Node
 from .items import NodeItem, RestItem
-from .outline import Node
 from .scene import Drawing
 from .view import DrawingView
 from .zoom import STEP
@@ -15,7 +14,7 @@ _EXTEND = Qt.ShiftModifier | Qt.ControlModifier
 
 
 class InteractiveView(DrawingView):
-    def __init__(self, drawing: Drawing, parent: QWidget) -> None:
+    def __init__(self, drawing: Drawing, parent: QWidget | None) -> None:
         super().__init__(drawing, parent)
         self.viewport().setMouseTracking(True)
         self._band = QRubberBand(QRubberBand.Rectangle, self.viewport())
@@ -23,11 +22,11 @@ class InteractiveView(DrawingView):
         self._dragged_to: QPoint | None = None
 
     def _activate(self, node: Node) -> None:
-        """Fold or open an operator; from a use of a concept, go to its definition."""
+        """Fold or open an operator; from a use of a concept or score, go to its definition."""
         if node.children:
             self.set_open(node, node not in self.drawing.opened)
-        elif isinstance(node.formula, Concept) and self.picture and not node.is_outcome:
-            self._go_to(self.picture.outline.definitions[node.formula].root, Qt.NoModifier)
+        elif self.picture:
+            self._go_to(self.picture.outline.defining(node), Qt.NoModifier)
 
     def _go_to(self, node: Node | None, modifiers: Qt.KeyboardModifier) -> None:
         """Select a node: with Shift besides the others, and with Ctrl not at all."""

@@ -1,4 +1,4 @@
-"""The things in the scene: bands with their lines, nodes, and the legend."""
+"""The things in the scene: bands with their lines, and nodes."""
 
 from typing import Any
 
@@ -6,20 +6,19 @@ from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QPainter, QPainterPath
 from AnyQt.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
-from ...logic.text import label_text
-from .cards import Card, Deck, keyword_text, summary_ink
+from ...core.outline import Node
+from .cards import PAD, Card, summary_ink
+from .deck import Deck, keyword_text
 from .layout import BRACKET_WIDTH, INDENT, PADDING, Band, Box, Layout, Pose
-from .lettering import SMALL, Lettering, letter
-from .outline import Node
-from .picture import counted
+from .lettering import SMALL, letter
 from .shapes import SIGN_RADIUS, deciding_ground, draw_handle, draw_shape, hue_of, pen, rounded
 from .summary import rest_summary
 from .theme import Hue, mix
+from .tiers import spans_text
 
 # On a screen, text is a smudge below this zoom, and painting it all would stall the window.
 _SMUDGED = 0.2
 _RING = 3
-_MOST_CLASSES = 60
 
 
 def to_rect(box: Box) -> QRectF:
@@ -48,6 +47,9 @@ class NodeItem(QGraphicsRectItem):
             ring = self.card.outline(rect.adjusted(-1.5, -1.5, 1.5, 1.5))
             painter.strokePath(ring, pen(theme.selection, _RING, style))
         self.card.draw(painter, rect)
+        if self.scene().has_handles and (handle := self.card.handle(rect)) is not None:
+            is_open = self.node in self.scene().opened
+            draw_handle(painter, handle, is_open, theme.ink(hue_of(self.node)), theme)
         if self.is_selected:
             wash = QColor(theme.selection)
             wash.setAlpha(36)
@@ -75,7 +77,8 @@ class RestItem(QGraphicsRectItem):
             border = pen(theme.selection, 1, Qt.DashLine)
         draw_shape(painter, rounded(rect, 4), fill, border)
         centre = QPointF(rect.left() + 14, rect.center().y())
-        draw_handle(painter, centre, False, theme.ink(hue_of(self.node.formula)), theme)
+        if self.scene().has_handles:
+            draw_handle(painter, centre, False, theme.ink(hue_of(self.node)), theme)
         self.text.draw(painter, centre.x() + 12, centre.y(), summary_ink(self.text, theme))
 
 
@@ -87,6 +90,7 @@ class BandItem(QGraphicsRectItem):
         self.setZValue(-1)
         self._theme, self._band, self._trees_right = deck.theme, band, layout.trees_right
         self._poses, trace = layout.poses, deck.picture.trace
+        self._spans = deck.picture.tiers.get(band.section)
         self._lines: dict[tuple[Hue, bool], QPainterPath] = {}
         for node, box in band.nodes.items():
             if node.parent:
@@ -97,7 +101,9 @@ class BandItem(QGraphicsRectItem):
             self._connect(node, box, trace is not None and not trace.deciding.isdisjoint(hidden))
 
     def _connect(self, parent: Node, end: Box, decides: bool) -> None:
-        path = self._lines.setdefault((hue_of(parent.formula), decides), QPainterPath())
+        if parent.is_score:
+            return
+        path = self._lines.setdefault((hue_of(parent), decides), QPainterPath())
         start = self._band.nodes[parent]
         bend = max(-6, min(6, end.middle - start.middle))
         if self._poses[parent] is Pose.ABOVE:
@@ -115,20 +121,28 @@ class BandItem(QGraphicsRectItem):
         for (hue, decides), path in sorted(self._lines.items(), key=lambda line: line[0][1]):
             ink = theme.ink(hue)
             painter.strokePath(path, pen(ink, 2.2) if decides else pen(mix(theme.band, ink, 0.6)))
-        ink = theme.ink(Hue.CONCEPT) if section.concept else theme.text
+        ink = (
+            theme.text if section.branch else theme.ink(Hue.SCORE if section.score else Hue.CONCEPT)
+        )
         keyword = keyword_text(section.keyword)
         keyword.draw(painter, PADDING, band.line, ink)
         if not section.outcome:
             return
         outcome = band.nodes[section.outcome]
         if section.root:
-            painter.strokePath(self._bracket(outcome.middle), pen(theme.line, 1.2))
+            if self._spans is None:
+                painter.strokePath(self._bracket(outcome.middle), pen(theme.line, 1.2))
             left = self._trees_right + BRACKET_WIDTH
             keyword_text("THEN").draw(painter, left, outcome.middle, theme.text)
         else:
-            left = PADDING + keyword.width + 10
+            left, right = PADDING + keyword.width + 10, outcome.left - 10
+            if self._spans is not None:
+                spans = letter(spans_text(self._spans), SMALL)
+                right = self._trees_right - PAD - spans.width
+                spans.draw(painter, right, band.line, theme.faint_text)
+                right -= PAD
             painter.setPen(pen(theme.line, 1.2, Qt.DotLine))
-            painter.drawLine(QLineF(left, band.line, outcome.left - 10, band.line))
+            painter.drawLine(QLineF(left, band.line, right, band.line))
 
     def _bracket(self, middle: float) -> QPainterPath:
         """A brace that gathers the whole formula, lest THEN be read as one condition's."""
@@ -141,58 +155,3 @@ class BandItem(QGraphicsRectItem):
             path.lineTo(left + curl, middle - way * curl)
             path.quadTo(left + curl, middle, left + 2 * curl, middle)
         return path
-
-
-class TextItem(QGraphicsRectItem):
-    """A line of text, perhaps after a patch of colour."""
-
-    def __init__(self, text: Lettering, ink: QColor, patch: QColor | None = None) -> None:
-        self.text, self._ink, self._patch = text, ink, patch
-        self._indent = 16 if patch else 0
-        super().__init__(QRectF(0, 0, self._indent + text.width, text.height))
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        middle = self.rect().center().y()
-        if self._patch:
-            painter.fillPath(rounded(QRectF(0, middle - 5.5, 11, 11), 2), self._patch)
-        self.text.draw(painter, self._indent, middle, self._ink)
-
-
-def legend(deck: Deck, width: float) -> list[TextItem]:
-    """The classes' colours and what is counted, in lines of `width` that end above y = 0."""
-    picture, theme = deck.picture, deck.theme
-    caption = f"{counted(picture.outline.n_conditions, 'condition')}; {picture.source}"
-    if picture.target is not None and picture.data is not None:
-        label = label_text(picture.outline.rules.classes[picture.target])
-        caption += f"; bars show the share of {label}"
-    if picture.trace:
-        caption += f"; ticks and crosses are for row {picture.trace.row + 1:,}"
-    classes, room = picture.outline.rules.classes, width - 2 * PADDING
-    items = [
-        TextItem(
-            letter(picture.model.domain.class_var.name, bold=True, line_width=room), theme.text
-        )
-    ]
-    for label, colour in zip(classes[:_MOST_CLASSES], picture.colours, strict=False):
-        items.append(TextItem(letter(label, line_width=room - 16), theme.text, colour))
-    if len(classes) > _MOST_CLASSES:
-        items.append(TextItem(letter(f"{len(classes) - _MOST_CLASSES:,} more"), theme.faint_text))
-    items.append(TextItem(letter(caption, SMALL, line_width=room), theme.faint_text))
-
-    lines: list[list[TextItem]] = [[]]
-    left = 0.0
-    for item in items:
-        if lines[-1] and left + item.rect().width() > room:
-            lines.append([])
-            left = 0
-        item.setX(PADDING + left)
-        lines[-1].append(item)
-        left += item.rect().width() + 14
-    items[-1].setX(width - PADDING - items[-1].rect().width())
-    bottom = -8.0
-    for line in reversed(lines):
-        height = max(item.rect().height() for item in line)
-        for item in line:
-            item.setY(bottom - (height + item.rect().height()) / 2)
-        bottom -= height + 3
-    return items

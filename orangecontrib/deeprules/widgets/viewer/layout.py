@@ -4,15 +4,18 @@ Each section is a band that reads from left to right: its keyword, a tidy tree w
 stacked like lines of text, and its outcome. Bands follow each other downwards, in order.
 
 As a pretty-printer breaks a line, an operator that would make its band too wide stands above its
-parts, and not beside them.
+parts, and not beside them. A score's items always stand under it, with its plot beside them, and
+its tiers follow closely, like the lines of a table.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
-from .outline import Node, Outline, Section
+from ...core.outline import Node, Outline, Section
+from ...logic.formula import Score
 
 #: How many of its parts each open operator shows. Any other node is folded or has no parts.
 Opened = Mapping[Node, int]
@@ -21,6 +24,7 @@ LEAF_HEIGHT = 26
 LEAF_GAP, GROUP_GAP, LEVEL_GAP, INDENT = 4, 9, 30, 28
 PADDING, BAND_GAP, DEFINITIONS_GAP = 9, 6, 30
 BRACKET_WIDTH = 24
+_TIER_PADDING = 3
 
 
 class Pose(Enum):
@@ -36,8 +40,19 @@ class Size(NamedTuple):
     height: float
 
 
+_TOTAL, _LEAST_PLOT, _TALLEST_PLOT = Size(190, 28), Size(240, 150), 210
+
+
+def points_width(score: Score) -> float:
+    """The room before a score's items, for their tick boxes and points."""
+    return 44 + 10 * len(str(sum(map(abs, score.points))))
+
+
 class Ruler(Protocol):
     """The sizes that the layout needs to know."""
+
+    @property
+    def tiers(self) -> Collection[Section]: ...
 
     def node_size(self, node: Node, pose: Pose) -> Size: ...
     def rest_size(self, node: Node, n_shown: int) -> Size: ...
@@ -74,6 +89,9 @@ class Band:
     rests: dict[Node, Box] = field(default_factory=dict)
     #: The height at which the keyword and the root stand.
     line: float = 0
+    #: For a score: the line of its total, unless it is folded, and its plot.
+    total: Box | None = None
+    plot: Box | None = None
 
 
 class Layout:
@@ -88,21 +106,28 @@ class Layout:
         outcomes = (section.outcome for section in outline.sections if section.outcome)
         outcome_width = max(ruler.node_size(node, Pose.LEAF).width for node in outcomes)
         then_width = BRACKET_WIDTH + ruler.keyword_size("THEN").width + 10
+        if outline.scores:
+            outcome_width = max(outcome_width, _LEAST_PLOT.width - then_width + BRACKET_WIDTH)
         self._limit = width - PADDING - outcome_width - then_width
         #: Where the trees end and the brackets that lead to the outcomes begin.
         self.trees_right = self._tree_left
 
         self.bands: list[Band] = []
         top = 0.0
-        for section in outline.sections:
-            if len(self.bands) == len(outline.branches):
+        for previous, section in pairwise([None, *outline.sections]):
+            if len(self.bands) == len(outline.steps):
                 top += DEFINITIONS_GAP
+            elif section in ruler.tiers and previous in ruler.tiers:
+                top -= BAND_GAP - 2
             self.bands.append(self._band(section, top))
             top = self.bands[-1].box.bottom + BAND_GAP
         outcome_left = self.trees_right + then_width
         self.size = Size(outcome_left + outcome_width + PADDING, top - BAND_GAP)
         for band in self.bands:
             band.box.width = self.size.width
+            if band.plot:
+                band.plot.left = self.trees_right + BRACKET_WIDTH
+                band.plot.width = self.size.width - PADDING - band.plot.left
             for node, box in band.nodes.items():
                 if node.is_outcome:
                     box.left, box.width = outcome_left, outcome_width
@@ -111,10 +136,13 @@ class Layout:
 
     def _band(self, section: Section, top: float) -> Band:
         band = Band(section, Box(0, top, 0, 0))
-        inner = band.line = bottom = top + PADDING
+        padding = _TIER_PADDING if section in self._ruler.tiers else PADDING
+        inner = band.line = bottom = top + padding
         if section.root:
             bottom = self._tree(band, section.root, self._tree_left, inner, 0)
             band.line = band.nodes[section.root].middle
+        if section.score:
+            bottom = self._finish_score(band, inner, bottom)
         keyword = self._ruler.keyword_size(section.keyword)
         outcome = self._ruler.node_size(section.outcome, Pose.LEAF) if section.outcome else keyword
         if (spare := max(keyword.height, outcome.height) - (bottom - inner)) > 0:
@@ -129,8 +157,19 @@ class Layout:
             outcome_top = min(max(middle - outcome.height / 2, inner), bottom - outcome.height)
             band.nodes[section.outcome] = Box(0, outcome_top, *outcome)
             self.poses[section.outcome] = Pose.LEAF
-        band.box.height = bottom + PADDING - top
+        band.box.height = bottom + padding - top
         return band
+
+    def _finish_score(self, band: Band, top: float, bottom: float) -> float:
+        """Place the total under the items and the plot beside them, and return where they end."""
+        assert band.section.score
+        if band.section.root in self.opened:
+            width = points_width(band.section.score) + _TOTAL.width
+            band.total = Box(self._tree_left, bottom + LEAF_GAP, width, _TOTAL.height)
+            self.trees_right, bottom = max(self.trees_right, band.total.right), band.total.bottom
+            height = min(max(bottom - top, _LEAST_PLOT.height), _TALLEST_PLOT)
+            band.plot = Box(0, max(top, bottom - height), 0, height)
+        return band.plot.bottom if band.plot else bottom
 
     def _tree(self, band: Band, node: Node, left: float, top: float, least_width: float) -> float:
         """Place a node and what shows of its parts, and return where they end below."""
@@ -138,7 +177,7 @@ class Layout:
         if shown:
             width = max(least_width, self._ruler.node_size(node, Pose.BESIDE).width)
             fits = left + width + LEVEL_GAP + self._span(node) <= self._limit
-            pose = Pose.BESIDE if fits else Pose.ABOVE
+            pose = Pose.BESIDE if fits and not node.section.score else Pose.ABOVE
         self.poses[node] = pose
         box = band.nodes[node] = Box(left, top, *self._ruler.node_size(node, pose))
         self.trees_right = max(self.trees_right, box.right)
@@ -148,7 +187,8 @@ class Layout:
             box.width = width
             left, bottom = box.right + LEVEL_GAP, top
         else:
-            left, bottom = left + INDENT, box.bottom + LEAF_GAP
+            score = node.section.score if node.is_score else None
+            left, bottom = left + (points_width(score) if score else INDENT), box.bottom + LEAF_GAP
 
         operator_width = self._operator_width(shown)
         for position, child in enumerate(shown):

@@ -9,13 +9,13 @@ from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from AnyQt.QtWidgets import QApplication
 
 from ...logic.formula import columns
-from .census import class_numbers
+from .counting import class_numbers
 from .picture import Picture
 from .theme import Hue, Theme
 
 _PAGE = 500
-_MOST_COLUMNS = 50
-_MEASURED = 10
+# Columns are made wide enough for this many cells in all, and for this many labels each.
+_MEASURED_CELLS, _MEASURED = 10_000, 10
 
 
 class RowList(QAbstractTableModel):
@@ -36,19 +36,21 @@ class RowList(QAbstractTableModel):
         if picture and picture.data is not None:
             domain = picture.data.domain
             self.rows = range(len(picture.data)) if rows is None else rows
-            used = (name for name in columns(*picture.outline.rules.formulas) if name in domain)
-            names = [
-                picture.model.domain.class_var.name,
-                *[variable.name for variable in domain.metas if variable.is_string][:1],
-                *sorted(list(used)[:_MOST_COLUMNS], key=domain.index),
-            ]
+            # A table that is already preprocessed has the derived columns, and not their sources.
+            used = columns(*picture.model._restated.formulas)
+            if not all(name in domain for name in used):
+                used += columns(*picture.outline.rules.formulas)
+            labels = [variable.name for variable in domain.metas if variable.is_string][:1]
+            names = dict.fromkeys([picture.model.domain.class_var.name, *labels, *used])
             self._variables = [domain[name] for name in names if name in domain]
         self.endResetModel()
 
     def longest_texts(self) -> Iterator[list[str]]:
-        """For each column, the texts to make room for: labels, or else the first page's values."""
+        """For each column, the texts to make room for: labels, or else the first rows' values."""
         assert self._picture and self._picture.data is not None
-        page = self._picture.data[np.asarray(self.rows[:_PAGE], np.intp)]
+        page = self._picture.data[
+            np.asarray(self.rows[: _MEASURED_CELLS // self.columnCount() + 1], np.intp)
+        ]
         yield nlargest(_MEASURED, self._picture.outline.rules.classes, key=len)
         for variable in self._variables:
             if variable.is_discrete:

@@ -4,15 +4,17 @@ from collections.abc import Iterable
 
 from AnyQt.QtCore import QObject, QPointF, QRectF
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtGui import QPalette
 from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsSceneHelpEvent, QToolTip
 
-from .cards import Deck
-from .items import BandItem, NodeItem, RestItem, TextItem, legend
+from ...core.outline import Node
+from .captions import TextItem, footnotes, legend
+from .deck import Deck
+from .items import BandItem, NodeItem, RestItem, to_rect
 from .layout import DEFINITIONS_GAP, PADDING, Layout, Pose, Size
-from .lettering import SMALL, letter
-from .outline import Node
+from .lettering import letter
 from .picture import Picture
+from .risk_plot import RiskPlot
+from .score_cards import ScoreForm
 from .theme import Theme
 from .tooltips import tooltip
 
@@ -24,8 +26,10 @@ class Drawing(QGraphicsScene):
     """A selected node stays selected while it is folded away."""
 
     selection_changed = Signal()
+    #: Whether nodes show the signs that fold and open them.
+    has_handles = True
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
         self.setItemIndexMethod(QGraphicsScene.NoIndex)
         self.deck: Deck | None = None
@@ -38,9 +42,8 @@ class Drawing(QGraphicsScene):
         self.node_items: dict[Node, NodeItem] = {}
         self.rest_items: dict[Node, RestItem] = {}
 
-    def set_picture(self, picture: Picture | None, palette: QPalette) -> None:
+    def set_picture(self, picture: Picture | None, theme: Theme) -> None:
         """Take up a new or changed picture, which the next `draw` shows."""
-        theme = Theme(palette)
         self.setBackgroundBrush(theme.ground)
         self.deck = Deck(picture, theme) if picture else None
 
@@ -55,10 +58,12 @@ class Drawing(QGraphicsScene):
         self.setSceneRect(self.itemsBoundingRect().adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
 
     def room_in(self, window: Size) -> Size:
-        """What the margins and the legend leave of a window for the bands."""
+        """What the margins, the legend and the notes leave of a window for the bands."""
         assert self.deck
-        legend_height = -min(item.y() for item in legend(self.deck, window.width))
-        return Size(window.width - 2 * _MARGIN, window.height - 2 * _MARGIN - legend_height)
+        above = -min(item.y() for item in legend(self.deck, window.width))
+        notes = footnotes(self.deck, window.width)
+        below = notes[-1].y() + notes[-1].text.height if notes else 0
+        return Size(window.width - 2 * _MARGIN, window.height - 2 * _MARGIN - above - below)
 
     def _add_items(self, deck: Deck, layout: Layout) -> None:
         trace = deck.picture.trace
@@ -72,6 +77,9 @@ class Drawing(QGraphicsScene):
                 for node, box in band.rests.items()
             }
             items: list[QGraphicsItem] = [BandItem(deck, layout, band), *nodes.values()]
+            if band.total and band.plot:
+                items.append(ScoreForm(deck.picture, deck.theme, band, band.total))
+                items.append(RiskPlot(deck.picture, deck.theme, band.section, to_rect(band.plot)))
             for item in (*items, *rests.values()):
                 self.addItem(item)
                 if trace and band.section in trace.unreached:
@@ -80,13 +88,10 @@ class Drawing(QGraphicsScene):
             self.rest_items |= rests
         for item in legend(deck, layout.size.width):
             self.addItem(item)
-        top = layout.size.height + PADDING
-        for note in deck.picture.model.notes:
-            text = letter(note, SMALL, line_width=layout.size.width - 2 * PADDING)
-            self.addItem(item := TextItem(text, deck.theme.faint_text))
-            item.setPos(PADDING, top)
-            top += text.height + 2
-        for band in layout.bands[len(deck.picture.outline.branches) :][:1]:
+        for item in footnotes(deck, layout.size.width):
+            item.moveBy(0, layout.size.height)
+            self.addItem(item)
+        for band in layout.bands[len(deck.picture.outline.steps) :][:1]:
             heading = TextItem(letter("WHERE", bold=True), deck.theme.text)
             heading.setPos(PADDING, band.box.top - DEFINITIONS_GAP + 8)
             self.addItem(heading)

@@ -3,15 +3,17 @@
 from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
+from ...core.outline import Node
 from ...logic.formula import And, AtLeast, Concept, Formula, Or
 from .theme import Hue, Theme
 
 SIGN_RADIUS = 6.5
 POINT = 10
+_HUES = {And: Hue.ALL, Or: Hue.ANY, AtLeast: Hue.AT_LEAST, Concept: Hue.CONCEPT}
 
 
-def hue_of(formula: Formula) -> Hue:
-    return {And: Hue.ALL, Or: Hue.ANY, AtLeast: Hue.AT_LEAST, Concept: Hue.CONCEPT}[type(formula)]
+def hue_of(node: Node) -> Hue:
+    return Hue.SCORE if node.is_score else _HUES[type(node.formula)]
 
 
 def rounded(rect: QRectF, radius: float) -> QPainterPath:
@@ -75,8 +77,15 @@ def draw_verdict(painter: QPainter, centre: QPointF, is_true: bool, theme: Theme
     painter.setPen(Qt.NoPen)
     painter.setBrush(theme.ink(Hue.TRUE if is_true else Hue.FALSE))
     painter.drawEllipse(centre, SIGN_RADIUS, SIGN_RADIUS)
+    if is_true:
+        draw_tick(painter, centre, theme.ground)
+        return
     painter.setPen(pen(theme.ground, 1.6))
-    tick = [(-3, 0.2, -0.9, 2.4), (-0.9, 2.4, 3, -2.2)]
-    cross = [(-2.4, -2.4, 2.4, 2.4), (-2.4, 2.4, 2.4, -2.4)]
-    for stroke in tick if is_true else cross:
-        painter.drawLine(QLineF(*stroke).translated(centre))
+    for arm in QPointF(2.4, 2.4), QPointF(2.4, -2.4):
+        painter.drawLine(QLineF(centre - arm, centre + arm))
+
+
+def draw_tick(painter: QPainter, centre: QPointF, ink: QColor, size: float = 1) -> None:
+    painter.setPen(pen(ink, 1.6 * size))
+    corners = QPointF(-3, 0.2), QPointF(-0.9, 2.4), QPointF(3, -2.2)
+    painter.drawPolyline(QPolygonF([centre + corner * size for corner in corners]))

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
+from ...core.outline import Node
 from ...logic.formula import Concept, columns, count_conditions
 from ...logic.text import name_text
 from .lettering import SMALL, Lettering, letter, letter_list
-from .outline import Node
 from .picture import Picture, counted
+from .tiers import span_of, spans_text
 
 _WIDTH = 440
 # A larger part would not fit a line, and is not even worded.
@@ -18,6 +19,8 @@ def folded_summary(picture: Picture, node: Node) -> Lettering:
     """What of the node decided the explained row; else as much of it as fits; else its size."""
     if isinstance(node.formula, Concept):
         return letter(f"concept of {counted(count_conditions(node.formula), 'condition')}", SMALL)
+    if node.is_score:
+        return letter(f"points for {counted(len(node.children), 'item')}", SMALL)
     return _decision(picture, node.children) or _spelling(picture, node) or _size(node)
 
 
@@ -25,6 +28,10 @@ def rest_summary(picture: Picture, node: Node, n_shown: int) -> Lettering:
     """For the parts after an operator's first `n_shown`."""
     hidden = node.children[n_shown:]
     count = f"{len(hidden):,} more"
+    if node.is_score:
+        return letter(
+            f"{count}, worth {spans_text([span_of(item.points or 0 for item in hidden)])}", SMALL
+        )
     return _decision(picture, hidden, f"{count}; ") or letter(count, SMALL)
 
 

@@ -18,7 +18,7 @@ from ...orange.classifier import DeepRuleClassifier
 
 _QUOTED_OR_KEYWORD = re.compile(
     r'"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`'
-    r"|\b(IF|THEN|ELSE|ALWAYS|WHERE|AND|OR|at least \d+ of)\b"
+    r"|\b(IF|THEN|ELSE|ALWAYS|WHERE|BLANKS|AND|OR|at least \d+ of|sum of points)\b"
 )
 # In characters.
 _LEAST_WIDTH, _HANG, _DEEPEST_HANG = 30, 4, 24
@@ -65,6 +65,10 @@ class TextPanel(QTextEdit):
         cursor.setBlockFormat(hanging)
         plain, bold, written = QTextCharFormat(), QTextCharFormat(), 0
         bold.setFontWeight(QFont.Bold)
+        if line.startswith("#"):
+            plain.setForeground(self.palette().placeholderText())
+            cursor.insertText(line, plain)
+            return
         for match in _QUOTED_OR_KEYWORD.finditer(line):
             if match[1]:
                 cursor.insertText(line[written : match.start()], plain)

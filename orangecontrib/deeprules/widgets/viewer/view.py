@@ -7,28 +7,29 @@ from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
 from AnyQt.QtWidgets import QWidget
 
-from .cards import Deck
+from ...core.outline import Node
+from .deck import Deck
 from .folding import least_height, open_to_depth, open_to_fit
 from .layout import Layout, Size
-from .outline import Node
 from .picture import Picture
 from .scene import Drawing
+from .theme import Theme
 from .zoom import LEGIBLE, ZoomView
 
 #: Depth limits that are not a number of levels.
 AS_FITS, UNLIMITED = 0, -1
 
-_NO_MODEL = "The model from Deep Rules is drawn here."
 _ROOMY = 0.92
 
 
 class DrawingView(ZoomView):
     folds_changed = Signal()
 
-    def __init__(self, drawing: Drawing, parent: QWidget) -> None:
+    def __init__(self, drawing: Drawing, parent: QWidget | None) -> None:
         super().__init__(drawing, parent)
         self.drawing = drawing
         self.picture: Picture | None = None
+        self.placeholder = "The model from Deep Rules is drawn here."
         self.depth_limit = AS_FITS
         #: Once the user has folded or opened a node, the open ones; the depth limit then rests.
         self.folds: dict[Node, int] | None = None
@@ -37,14 +38,26 @@ class DrawingView(ZoomView):
     def show_picture(
         self, picture: Picture | None, selected: set[Node], folds: dict[Node, int] | None
     ) -> None:
+        self.replace_picture(picture, selected, folds)
+        self.fit_legibly()
+
+    def replace_picture(
+        self, picture: Picture | None, selected: set[Node], folds: dict[Node, int] | None
+    ) -> None:
+        """Keep the zoom and the place."""
         self.picture, self.folds = picture, folds
         self.drawing.selected, self.drawing.cursor = selected, None
         self.redraw()
-        self.fit_legibly()
+
+    @property
+    def chosen_folds(self) -> dict[Node, int] | None:
+        """What is open, if the user chose that, and not the size of the window."""
+        is_automatic = self.folds is None and self.depth_limit == AS_FITS
+        return None if is_automatic else self.drawing.opened
 
     def redraw(self) -> None:
         """Draw anew, as the picture or the palette has changed."""
-        self.drawing.set_picture(self.picture, self.palette())
+        self.drawing.set_picture(self.picture, Theme(self.palette()))
         self._draw()
 
     def set_depth_limit(self, limit: int) -> None:
@@ -111,7 +124,7 @@ class DrawingView(ZoomView):
         if self.picture is None:
             with QPainter(self.viewport()) as painter:
                 painter.setPen(self.palette().color(QPalette.Disabled, QPalette.Text))
-                painter.drawText(self.viewport().rect(), Qt.AlignCenter, _NO_MODEL)
+                painter.drawText(self.viewport().rect(), Qt.AlignCenter, self.placeholder)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -1,6 +1,6 @@
 """A view that fits its scene to the window until the user zooms."""
 
-from AnyQt.QtCore import QEvent, QPoint, QRectF, Qt
+from AnyQt.QtCore import QEvent, QPoint, Qt
 from AnyQt.QtGui import QNativeGestureEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
 from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
 
@@ -8,14 +8,10 @@ from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
 LEGIBLE, LARGEST_FIT = 0.8, 1.45
 STEP = 1.25
 _LEAST, _MOST = 0.005, 5.0
-# Qt paints no image with a longer side.
-_LARGEST_IMAGE = 32_000
-# Pixels to a unit of the scene: a saved image stays sharp on a slide.
-_IMAGE_DENSITY = 2
 
 
 class ZoomView(QGraphicsView):
-    def __init__(self, scene: QGraphicsScene, parent: QWidget) -> None:
+    def __init__(self, scene: QGraphicsScene, parent: QWidget | None) -> None:
         super().__init__(scene, parent)
         self.setRenderHints(QPainter.Antialiasing | QPainter.TextAntialiasing)
         self.setTransformationAnchor(QGraphicsView.NoAnchor)
@@ -83,17 +79,3 @@ class ZoomView(QGraphicsView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.refit()
-
-
-class ImageView(QGraphicsView):
-    """Never shown. Orange saves a scene at its first view's zoom, which must not be the user's."""
-
-    def __init__(self, scene: QGraphicsScene, parent: QWidget) -> None:
-        super().__init__(scene, parent)
-        self.hide()
-        scene.sceneRectChanged.connect(self._scale_to)
-
-    def _scale_to(self, rect: QRectF) -> None:
-        density = min(_IMAGE_DENSITY, _LARGEST_IMAGE / max(rect.width(), rect.height(), 1))
-        zoom = density / self.devicePixelRatio()
-        self.setTransform(QTransform.fromScale(zoom, zoom))

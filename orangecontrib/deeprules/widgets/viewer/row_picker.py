@@ -1,36 +1,25 @@
-"""A row's explanation, and the picking of the row."""
+"""The picking of the row to explain."""
 
 from bisect import bisect_left
 
 import numpy as np
 from AnyQt.QtCore import QModelIndex, QSignalBlocker, Qt
 from AnyQt.QtCore import pyqtSignal as Signal
-from AnyQt.QtWidgets import (
-    QHeaderView,
-    QLabel,
-    QSplitter,
-    QTableView,
-    QTextEdit,
-    QVBoxLayout,
-    QWidget,
-)
+from AnyQt.QtWidgets import QHeaderView, QLabel, QTableView, QVBoxLayout, QWidget
 
 from .picture import Picture, counted
 from .row_list import RowList
-from .theme import Theme
-from .tooltips import explanation_html
 
 _CELL_PADDING, _WIDEST = 10, 600
 
 
-class RowPanel(QSplitter):
-    """An explanation, over the list of rows to pick from."""
+class RowPicker(QWidget):
+    """The rows to pick from, under a caption."""
 
     row_picked = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__(Qt.Vertical, childrenCollapsible=False)
-        self.explanation = QTextEdit(readOnly=True)
+        super().__init__()
         self.caption = QLabel(textFormat=Qt.PlainText, wordWrap=True)
         self.list = RowList(self)
         self._is_measured = False
@@ -44,13 +33,10 @@ class RowPanel(QSplitter):
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.Fixed)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.table.selectionModel().currentRowChanged.connect(self._pick)
-        picker = QWidget()
-        layout = QVBoxLayout(picker)
+        layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.caption)
         layout.addWidget(self.table)
-        self.addWidget(self.explanation)
-        self.addWidget(picker)
 
     def list_rows(self, picture: Picture | None, rows: np.ndarray | None) -> None:
         """List the rows of the selected nodes, or all if there are none."""
@@ -62,9 +48,6 @@ class RowPanel(QSplitter):
 
     def show_trace(self, picture: Picture | None) -> None:
         trace = picture.trace if picture else None
-        self.explanation.setHtml(explanation_html(trace, Theme(self.palette())) if trace else "")
-        # A panel that has just appeared has no height yet, and Qt scrolls past the first line.
-        self.explanation.verticalScrollBar().setValue(0)
         if trace and not self._is_measured:
             self._measure_columns()
         rows = self.list.rows
