@@ -18,6 +18,8 @@ PARTS = (
     "mutation",
     "grown terms",
     "exact stage",
+    "interactions",
+    "price by depth",
     "numeric comparisons",
     "sets of labels",
     "moving cuts",

@@ -80,12 +80,6 @@ class Candidates:
                     moved._move(number, place)
         return moved
 
-    def move_cut(self, quantity: Quantity, place: float) -> None:
-        """`with_cuts`, in place."""
-        for number, family in enumerate(self._families):
-            if family.cuts and family.cuts[0].subject == quantity.subject:
-                self._move(number, place)
-
     def _forbid(self, first: int) -> None:
         """Forbid what is not allowed, from a condition on."""
         if self._is_allowed is not None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ....logic.formula import Formula, Operator, operator
+from ....logic.formula import Concept, Formula, Operator, Total, operator
 from ..kernels.arrays import GATE, NODE
 
 
@@ -22,13 +22,22 @@ def constant(value: bool, dual: bool = False) -> np.ndarray:
     return tree
 
 
+def _is_one_count(node: Operator) -> bool:
+    """Whether it only lists totals of one score, whose items are paid for once."""
+    totals = {child.score if isinstance(child, Total) else None for child in node.children}
+    return len(totals) == 1 and None not in totals
+
+
 def encode(formula: Formula) -> tuple[np.ndarray, list[Formula]]:
-    """A tree, and the condition of each of its leaves. Leaf i gets literal 2i."""
+    """A tree, and the condition of each of its leaves. Leaf i gets literal 2i.
+
+    A concept is a leaf that is locked in the tree.
+    """
     nodes = [(0, GATE, 1)]
     leaves: list[Formula] = []
 
     def add(node: Formula, parent: int) -> None:
-        if isinstance(node, Operator):
+        if isinstance(node, Operator) and not _is_one_count(node):
             index = len(nodes)
             nodes.append((parent, GATE, node.k))
             for child in node.children:
@@ -38,7 +47,34 @@ def encode(formula: Formula) -> tuple[np.ndarray, list[Formula]]:
             leaves.append(node)
 
     add(formula, 0)
-    return _tree(nodes), leaves
+    tree = _tree(nodes)
+    tree["locked"][tree["literal"] != GATE] = [isinstance(leaf, Concept) for leaf in leaves]
+    return tree, leaves
+
+
+def literals_of(tree: np.ndarray) -> np.ndarray:
+    return tree["literal"][tree["literal"] != GATE]
+
+
+def has_votes(tree: np.ndarray) -> bool:
+    """Whether a tidy tree has an `at least k`."""
+    return bool(tree["votes_below"][0])
+
+
+def with_dual(tree: np.ndarray, dual: bool) -> np.ndarray:
+    """The same tree, to be read as a formula for its class or, if `dual`, for the rest."""
+    tree = tree.copy()
+    tree["dual"] = dual
+    return tree
+
+
+def negated(tree: np.ndarray) -> np.ndarray:
+    """The dual tree that decodes to the same formula, and so covers the other rows."""
+    tree, is_gate = with_dual(tree, True), tree["literal"] == GATE
+    arity = np.bincount(tree["parent"][1:], minlength=len(tree))
+    tree["k"] = np.where(is_gate, arity - tree["k"] + 1, 0)
+    tree["literal"] ^= ~is_gate
+    return tree
 
 
 def decode(tree: np.ndarray, condition: Callable[[int], Formula]) -> Formula:

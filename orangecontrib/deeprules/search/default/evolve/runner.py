@@ -94,6 +94,7 @@ class Runner:
         return children
 
     def _run_batch(self, task: Task, jobs: Sequence[Job]) -> list[Individual]:
+        self._make_room(jobs)
         batch, nodes = self._batch, self._batch.trees.view(_BYTES)
         for slot, (operation, parent, donor, _) in enumerate(jobs):
             nodes[slot, 0, : len(parent)] = parent.view(_BYTES)
@@ -110,6 +111,15 @@ class Runner:
             tree = np.frombuffer(nodes[slot, 0, :n_nodes].copy(), NODE)
             children.append(Individual(errors + price, errors, price, tree, *counts))
         return children
+
+    def _make_room(self, jobs: Sequence[Job]) -> None:
+        """Founders may be larger than any formula that is bred."""
+        longest = max(
+            len(job.parent) + (0 if job.donor is None else len(job.donor)) for job in jobs
+        )
+        if longest + 2 * MAX_VOTERS > self._n_nodes:
+            self._n_nodes = 2 * (longest + MAX_VOTERS)
+            self._batch, self._workspaces = new_batch(BATCH, self._n_nodes), {}
 
     def _share_out(self, task: Task, n_threads: int) -> None:
         """Work through the waiting jobs, with other threads if the jobs are long enough."""

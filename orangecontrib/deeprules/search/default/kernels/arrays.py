@@ -102,6 +102,9 @@ class Limits(NamedTuple):
     condition_price: float  #: A typical one.
     gate_price: float
     vote_price: float = 0.0  #: What an `at least k` pays beyond an AND or an OR.
+    #: A term stops growing under this many prices of evidence, unless it could gain so many.
+    give_up: float = 0.0
+    promising: float = 0.0
 
 
 class JobBatch(NamedTuple):

@@ -12,10 +12,6 @@ from .fitness import error_bits
 
 f32 = np.float32
 
-#: A term stops growing when its next condition's evidence is under this many prices…
-_GIVE_UP = -0.8
-#: …but not at its first, if it could gain this many. One card says nothing about a pair.
-_PROMISING = 30
 #: Added to scores, as only positive ones sort.
 _LIFT = 1000.0
 
@@ -109,7 +105,7 @@ def grow_term(
             ideal = error_bits(loss, base + sign * (inside & good_half))
             if ideal + spent + 0.8 * limits.condition_price >= min(best, bar):
                 break
-            promising = step == 0 and bar - ideal > _PROMISING * limits.condition_price
+            promising = step == 0 and bar - ideal > limits.promising * limits.condition_price
             n_read = tally_conditions(rows, region, work.occupied, counts)
             work.state[WORK] += n_read + 8 * len(counts)
             ending, picked[step], evidence = best_literals(
@@ -122,7 +118,7 @@ def grow_term(
                 cost += work.price[(literal & 1) ^ off, literal >> 1]
                 if cost < best and rows.sizes[literal >> 1] <= free:
                     best, length, last = cost, step + 1, literal
-        if evidence < _GIVE_UP * limits.condition_price and not promising:
+        if evidence < limits.give_up * limits.condition_price and not promising:
             break
         condition, negated = picked[step] >> 1, picked[step] & 1
         spent += work.price[negated ^ off, condition] + limits.gate_price * (step == 0)

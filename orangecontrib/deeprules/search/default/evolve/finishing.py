@@ -1,0 +1,78 @@
+"""From an outcome to a formula that reads well."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from ....logic.formula import Concept, Formula, Score, Total, concepts, depth, distinct_nodes
+from ....logic.rewrite.factor import factor
+from ....logic.rewrite.transform import transform
+from ..finish.polishing import Description, polish
+from ..interactions.synthesis import COUNT
+from ..kernels.arrays import FORBIDDEN
+from .genome import literals_of, with_dual
+from .outcome import Outcome
+from .reading import count_negations, undisguised
+
+#: Two classes are clearly unequal if the rarer has under this share.
+_RARE = 0.45
+
+
+class Finisher:
+    """Finishes the formulas of one model, and keeps their counts' names apart."""
+
+    def __init__(self, may_turn: bool, poll: Callable[[], None]) -> None:
+        """With `may_turn` there are two classes, and either may be described."""
+        self._may_turn, self._poll = may_turn, poll
+        self._names: dict[Score, str] = {}
+
+    def finish(self, outcome: Outcome, present: np.ndarray) -> Description | None:
+        if not outcome.best.size:
+            return None
+        candidates, settings = outcome.pricing.candidates, outcome.pricing.settings
+        training = candidates.training
+        draft = (_plainer_side(outcome) if self._may_turn else outcome).description
+        locks = concepts(draft.formula)
+        # A noisy formula's limit is lower than the user's.
+        max_depth = max(outcome.task.limits.max_depth, depth(draft.formula))
+        rewrites = [lambda f: undisguised(f, lambda part: training.covered(part) & present)]
+        for rewrite in [] if locks else rewrites + [factor] * settings.uses("factoring"):
+            if depth(formula := rewrite(draft.formula)) <= max_depth:
+                draft = draft._replace(formula=formula)
+        settled = candidates.fully_cut if settings.uses("exact thresholds") else None
+        polished = polish(draft, training, present, settled, self._poll)
+        if locks and not (polished and set(locks) <= set(distinct_nodes(polished.formula))):
+            polished = draft
+        return polished and polished._replace(formula=self._named(polished.formula, outcome))
+
+    def _named(self, formula: Formula, outcome: Outcome) -> Formula:
+        """The formula with its locks opened, and a name of its own for each count."""
+        columns = outcome.pricing.candidates.training.examples.frame.positions
+
+        def named(_: Formula, node: Formula) -> Formula:
+            if isinstance(node, Total) and node.score.name == COUNT:
+                names = (f"{COUNT} {number}" if number > 1 else COUNT for number in count(1))
+                free = (n for n in names if n not in columns and n not in self._names.values())
+                name = self._names.setdefault(node.score, next(free))
+                return replace(node, score=replace(node.score, name=name))
+            return node.body if isinstance(node, Concept) else node
+
+        return transform([formula], named)[0]
+
+
+def _plainer_side(outcome: Outcome) -> Outcome:
+    """Of the two classes, describe the one with fewer negations, or else a clearly rarer one."""
+    tree, candidates = outcome.best.tree, outcome.pricing.candidates
+    is_dual = not tree["dual"][0]
+    literals = literals_of(tree) ^ is_dual
+    if tree["locked"][0] or candidates.prices[literals & 1, literals >> 1].max() >= FORBIDDEN:
+        return outcome
+    turned = outcome._replace(best=outcome.best._replace(tree=with_dual(tree, is_dual)))
+    weights = candidates.training.examples.class_weights()
+
+    def effort(side: Outcome) -> tuple[int, bool]:
+        return count_negations(side.formula), weights[side.described] > _RARE * weights.sum()
+
+    return min(outcome, turned, key=effort)

@@ -1,0 +1,87 @@
+"""Every pair of columns as a table of their bins, against what the two say alone."""
+
+import math
+
+import numpy as np
+
+from ..kernels.arrays import HALF, LOW, TILE, Rows
+from ..kernels.scanning import scan_tables
+from ..kernels.simd import aligned_words
+from ..training import Training
+from .bins import Bins
+
+#: What a pair of bins costs beyond the words that it reads.
+_WORDS_PER_CELL = 24
+#: A table is counted on no fewer words than this, or not at all.
+_FEWEST_WORDS = 16
+#: Chance passes a test in one scan of e to this power.
+CAUTION = 4.0
+#: A selector's own effect is under this share of its effect on other columns.
+_SELECTOR_ALONE = 0.1
+
+
+class PairTables:
+    """The chi-squares of one class among some rows."""
+
+    def __init__(self, bins: Bins, training: Training, rows: np.ndarray, target: int) -> None:
+        weight, loss = training.weigh(rows, target)
+        own, others = loss.total >> HALF, loss.total & LOW
+        tables = np.zeros((2, len(bins.counts), len(bins.counts)))
+        scan_tables(
+            Rows(bins.bits, bins.tiles, rows, weight, bins.column),
+            bins.column,
+            own / (own + others),
+            loss.unit,
+            aligned_words(2, len(rows)),
+            aligned_words(len(bins.tiles) * TILE),
+            tables,
+        )
+        (alone, alone_by_chance), diagonal = tables.diagonal(0, 1, 2).copy(), np.eye(len(tables[0]))
+        together, by_chance = tables + tables.transpose(0, 2, 1)
+        #: [column]: its chi-square beyond what chance gives.
+        self.alone = alone - alone_by_chance + 1
+        # [column, column]: what a pair adds to its columns, beyond chance, and chance's part.
+        freedom = np.maximum(by_chance - alone_by_chance - alone_by_chance[:, None] + 1, 1)
+        self._excess = (together - alone - alone[:, None] - freedom) * (1 - diagonal)
+        self._freedom = freedom * (1 - diagonal)
+
+    def hidden_pairs(self, most: int) -> list[tuple[int, ...]]:
+        """The pairs that say more than chance can, and more than their columns do, best first."""
+        margin = self._excess - _chance(self._freedom, self._excess.size / 2)
+        alone = np.maximum(self.alone, 0)
+        left, right = np.triu((margin > 0) & (self._excess > alone + alone[:, None]), 1).nonzero()
+        best = np.argsort(-margin[left, right], kind="stable")[:most]
+        return list(zip(left[best].tolist(), right[best].tolist(), strict=True))
+
+    def selector(self, fewest_partners: int) -> int | None:
+        """The column that most changes what others say, if it does so for enough of them.
+
+        It may be too weak to show in any one pair, and yet stand out in their sum.
+        """
+        n_columns = len(self.alone)
+        if n_columns <= fewest_partners:
+            return None
+        effect = self._excess.sum(axis=1)
+        strongest = np.sort(self._excess, axis=1)[:, n_columns - fewest_partners + 1 :].sum(axis=1)
+        is_selector = effect - strongest > _chance(self._freedom.sum(axis=1), n_columns)
+        is_selector &= self.alone < _SELECTOR_ALONE * effect
+        return int(np.where(is_selector, effect, 0).argmax()) if is_selector.any() else None
+
+
+def affordable_rows(bins: Bins, rows: np.ndarray, work: float) -> np.ndarray | None:
+    """The rows, or those in evenly spread words, on which all tables take so many words."""
+    occupied = np.flatnonzero(rows)
+    n_words = int(2 * work / len(bins.column) ** 2) - _WORDS_PER_CELL
+    if n_words >= len(occupied):
+        return rows
+    if n_words < _FEWEST_WORDS:
+        return None
+    kept, sample = occupied[np.linspace(0, len(occupied) - 1, n_words).astype(int)], 0 * rows
+    sample[kept] = rows[kept]
+    return sample
+
+
+def _chance(freedom: np.ndarray, n_tests: float) -> np.ndarray:
+    """What no chi-square of so many exceeds its mean by (Laurent and Massart's bound)."""
+    exponent = math.log(max(n_tests, 1)) + CAUTION
+    return 2 * np.sqrt(freedom * exponent) + 2 * exponent
