@@ -8,9 +8,10 @@ from Orange.data.table import DomainTransformationError
 from Orange.preprocess import Normalize
 from strategies import model_of
 
-from orangecontrib.deeprules import features, with_concepts
+from orangecontrib.deeprules import with_concepts
 from orangecontrib.deeprules.logic.conditions import OneOf, Range
 from orangecontrib.deeprules.logic.formula import And, Concept, Or
+from orangecontrib.deeprules.orange.concepts import MAX_COLUMNS
 
 IRIS = Table("iris")
 LONG, NARROW = Range("petal length", 2.5), Range("petal width", None, 1.7)
@@ -37,7 +38,7 @@ def test_named_concepts_become_columns():
 
 def test_a_long_formula_gives_only_its_outermost_parts():
     parts = tuple(And((LONG, Range("sepal width", i))) for i in range(100))
-    assert len(described(model_of(Or(parts), domain=IRIS.domain))) == features.MAX_COLUMNS
+    assert len(described(model_of(Or(parts), domain=IRIS.domain))) == MAX_COLUMNS
 
 
 def test_another_learner_uses_them_on_new_data():

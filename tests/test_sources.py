@@ -22,8 +22,6 @@ from strategies import labels_of, model_of
 from orangecontrib.deeprules import DeepRuleClassifier
 from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range, SameLabel
 from orangecontrib.deeprules.logic.frame import Attribute
-from orangecontrib.deeprules.orange.encoding import to_frame
-from orangecontrib.deeprules.orange.learners.rounding import shorten_thresholds
 
 IRIS = Table("iris")
 
@@ -156,11 +154,10 @@ def test_an_unseen_label_is_not_imputed():
 
 def test_thresholds_and_explanations_are_in_the_original_units():
     fitted = pp.Normalize()(IRIS)
-    rules = model_of(Range("petal length", None, -0.7), domain=fitted.domain).rules
-    rules = shorten_thresholds(rules, fitted.domain, to_frame(fitted))
-    model = DeepRuleClassifier(fitted.domain, rules)
+    text = 'IF petal length <= 2.5 THEN "Iris-versicolor" ELSE "Iris-setosa"'
+    model = DeepRuleClassifier.from_text(text, fitted)
     assert model(IRIS).tolist() == [1] * 50 + [0] * 100
-    assert str(model).splitlines()[0] in ("IF petal length ≤ 2.4", "IF petal length ≤ 2.5")
+    assert str(model).splitlines()[0] == "IF petal length ≤ 2.5"
     assert model.explain(IRIS[0]).reasons[0].values == "petal length = 1.4"
     assert model.explain(fitted[0]).reasons[0].values.endswith(" after preprocessing")
 

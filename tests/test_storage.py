@@ -20,12 +20,12 @@ from Orange.modelling import KNNLearner, SVMLearner, TreeLearner
 from strategies import model_of
 
 from orangecontrib.deeprules import DeepRuleClassifier, with_concepts
-from orangecontrib.deeprules.formats.json.nodes import MAX_NESTING
+from orangecontrib.deeprules.formats.json.document import MAX_JSON_LENGTH
+from orangecontrib.deeprules.formats.json.limits import MAX_NESTING
 from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range, SameLabel
 from orangecontrib.deeprules.logic.formula import And, AtLeast, Concept, Or
 from orangecontrib.deeprules.logic.grades import Grade
 from orangecontrib.deeprules.logic.history import Generation, Ranked
-from orangecontrib.deeprules.orange.storage import files as storage
 
 SAMPLES = Path(__file__).parent / "samples"
 HEART = Table("heart_disease")
@@ -154,10 +154,10 @@ def test_a_history_stores_shared_parts_once():
 
 
 def test_a_newer_format_is_refused():
-    with pytest.raises(ValueError, match="version 2.*Upgrade"):
-        DeepRuleClassifier.from_json(IRIS_MODEL.to_json().replace('"version": 1', '"version": 2'))
-    with pytest.raises(ValueError, match="version 2.*Upgrade"):
-        copy.copy(IRIS_MODEL).__setstate__({"version": 2})
+    with pytest.raises(ValueError, match="version 3.*Upgrade"):
+        DeepRuleClassifier.from_json(IRIS_MODEL.to_json().replace('"version": 2', '"version": 3'))
+    with pytest.raises(ValueError, match="version 3.*Upgrade"):
+        copy.copy(IRIS_MODEL).__setstate__({"version": 3})
 
 
 @pytest.mark.parametrize(
@@ -229,7 +229,8 @@ def test_nothing_overflows_the_stack_at_the_limit():
 def test_past_a_limit_the_refusal_needs_little_time_and_memory():
     script = """
 import json, os, resource, sys, time
-from orangecontrib.deeprules import DeepRuleClassifier, storage
+from orangecontrib.deeprules import DeepRuleClassifier
+from orangecontrib.deeprules.formats.json.document import MAX_JSON_LENGTH
 text = sys.stdin.read()
 def grown(n_nodes, n_parts):
     document = json.loads(text)
@@ -238,7 +239,7 @@ def grown(n_nodes, n_parts):
         nodes.append({"is": "any", "of": [len(nodes) - 1] * n_parts})
     document["branches"][0]["if"] = len(nodes) - 1
     return json.dumps(document)
-files = [grown(100_000, 1), grown(150, 2), text + " " * storage.MAX_JSON_LENGTH]
+files = [grown(100_000, 1), grown(150, 2), text + " " * MAX_JSON_LENGTH]
 used = int(open("/proc/self/statm").read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
 resource.setrlimit(resource.RLIMIT_AS, (used + 300 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (int(time.process_time()) + 20,) * 2)
@@ -255,7 +256,7 @@ for each in files:
         text=True,
         check=True,
     )
-    causes = ["200 levels", "1,000,000 conditions", f"{storage.MAX_JSON_LENGTH:,} characters"]
+    causes = ["200 levels", "1,000,000 conditions", f"{MAX_JSON_LENGTH:,} characters"]
     for cause, line in zip(causes, done.stdout.splitlines(), strict=True):
         assert cause in line
 

@@ -3,12 +3,15 @@
 from importlib import import_module
 from typing import Any
 
-# Loaded on first use, so that the canvas starts without the search.
+# Loaded on first use, so the canvas starts without the search, and the estimator without Orange.
 _MODULES = {
     "ClassicDeepRuleLearner": ".orange.learners.classic",
     "ConceptValue": ".orange.concepts",
     "DeepRuleClassifier": ".orange.classifier",
+    "DeepRuleEstimator": ".sklearn",
     "DeepRuleLearner": ".orange.learners.default",
+    "RuleModel": ".core.model.model",
+    "WrittenRuleLearner": ".orange.learners.written",
     "poker_pairs": ".orange.poker",
     "poker_preset": ".orange.poker",
     "with_concepts": ".orange.concepts",

@@ -11,7 +11,8 @@ from itertools import groupby
 import numpy as np
 
 from .conditions import Condition, LabelRange, Missing, OneOf, Range
-from .formula import ALWAYS, Formula, operator
+from .evaluate import Truth
+from .formula import ALWAYS, And, Formula, operator
 from .frame import Attribute, Frame
 
 
@@ -41,14 +42,22 @@ def label_cells(name: str, labels: Iterable[str]) -> Frame:
     return column_frame(Attribute(name, (*distinct, other)), [*range(len(distinct) + 1), math.nan])
 
 
-def cells_formula(cells: Frame, holds: np.ndarray) -> Formula:
-    """The plainest formula that is true in just those cells where `holds` is."""
+def cells_formula(cells: Frame, holds: np.ndarray, typical: float | str | None = None) -> Formula:
+    """The plainest formula that is true in just those cells where `holds` is.
+
+    It is for a model in which a blank stands for `typical`.
+    """
     name = cells.attributes[0].name
     *known, missing = holds.tolist()
     if all(known):
         return ALWAYS if missing else Missing(name, negated=True)
     found = _ranges(cells, known) if cells.attributes[0].labels is None else _sets(cells, known)
-    return operator(1, [*found, Missing(name)] if missing else found)
+    formula = operator(1, found)
+    if missing == (typical is not None and Truth(cells, [(name, typical)])(formula)[-1]):
+        return formula
+    if missing:
+        return operator(1, [*found, Missing(name)])
+    return And((formula, Missing(name, negated=True)))
 
 
 def _ranges(cells: Frame, holds: list[bool]) -> list[Formula]:

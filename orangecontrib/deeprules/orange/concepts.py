@@ -2,26 +2,27 @@
 
 from collections import deque
 from collections.abc import Iterable
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
+from Orange.base import Model
 from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
 from Orange.data.util import get_unique_names
 
+from ..core.data.reading import Reader
+from ..core.model.content import ModelContent
 from ..core.parameters import check_type
-from ..formats.json.nodes import read_nodes, write_nodes
+from ..formats.json.nodes import formula_at, read_nodes, write_nodes
+from ..formats.json.plain import read_typical, write_typical
 from ..formats.json.versions import VERSION, check_version
-from ..logic.evaluate import Truth
-from ..logic.formula import Formula, Operator, concepts
+from ..logic.evaluate import Truth, Typical
+from ..logic.formula import Formula, columns, concepts, parts
 from ..logic.rules import DecisionList
 from ..logic.text import formula_line
-from .encoding import attribute
-from .reading import Reader
-
-if TYPE_CHECKING:
-    from .classifier import DeepRuleClassifier
+from .encoding import attribute, columns_of
+from .reading import TableFinder
 
 #: Branches and named concepts always become columns; inner parts do up to this many in all.
 MAX_COLUMNS = 30
@@ -34,16 +35,16 @@ class ConceptValue:
     # Pickles name the class by its public path.
     __module__ = "orangecontrib.deeprules"
 
-    def __init__(self, domain: Domain, formula: Formula) -> None:
+    def __init__(self, domain: Domain, formula: Formula, typical: Typical = ()) -> None:
+        used = columns(formula)
         self.formula = formula
-        self._reader = Reader(domain, [formula])
+        self.typical = tuple(each for each in typical if each[0] in used)
+        self._variables = [domain[name] for name in used]
+        self._reader = Reader(columns_of(self._variables), [formula], self.typical)
 
     def __call__(self, data: Table | Instance) -> np.ndarray:
-        frame = self._reader(data)
-        values = np.empty(len(frame))
-        for rows, block in frame.blocks():
-            values[rows] = Truth(block)(self.formula)
-        return values[0] if isinstance(data, Instance) else values
+        finder = TableFinder(data, isinstance(data, Instance))
+        return self._reader.compute(finder, lambda truth: truth(self.formula).astype(float))[0]
 
     @cached_property
     def _records(self) -> list[dict]:
@@ -53,20 +54,29 @@ class ConceptValue:
         return self is other or (
             isinstance(other, ConceptValue)
             and self._records == other._records
-            and self._reader.variables == other._reader.variables
+            and (self._variables, self.typical) == (other._variables, other.typical)
         )
 
     def __hash__(self) -> int:
         return hash(self.formula)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"version": VERSION, "variables": self._reader.variables, "nodes": self._records}
+        return {
+            "version": VERSION,
+            "variables": self._variables,
+            "nodes": self._records,
+            "typical": write_typical(self.typical),
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         check_version(state)
         attributes = {variable.name: attribute(variable) for variable in state["variables"]}
-        formula = read_nodes(state["nodes"], attributes)[-1]
-        ConceptValue.__init__(self, Domain(state["variables"]), formula)
+        nodes = read_nodes(state["nodes"], attributes)
+        formula, typical = (
+            formula_at(len(nodes) - 1, nodes, "nodes"),
+            read_typical(state, attributes),
+        )
+        ConceptValue.__init__(self, Domain(state["variables"]), formula, typical)
 
 
 def intermediate_formulas(rules: DecisionList) -> dict[str, Formula]:
@@ -82,34 +92,35 @@ def intermediate_formulas(rules: DecisionList) -> dict[str, Formula]:
         name, formula = waiting.popleft()
         if formula not in names:
             names[formula] = name
-            parts = enumerate(formula.children if isinstance(formula, Operator) else (), 1)
-            waiting.extend((f"{name}.{i}", part) for i, part in parts if isinstance(part, Operator))
+            inner = enumerate(parts(formula), 1)
+            waiting.extend((f"{name}.{i}", part) for i, part in inner if parts(part))
     return {name: formula for formula, name in names.items()}
 
 
-def concept_variables(model: "DeepRuleClassifier", taken: Iterable[Variable]) -> list[Variable]:
+def concept_variables(model: ModelContent, taken: Iterable[Variable]) -> list[Variable]:
     formulas = intermediate_formulas(model.rules)
     used_names = [variable.name for variable in taken]
-    variables = []
+    domain, variables = Domain([column.native for column in model.used_columns]), []
     for wish, formula in formulas.items():
         used_names.append(get_unique_names(used_names, wish))
-        variable = DiscreteVariable(used_names[-1], _VALUES, ConceptValue(model.domain, formula))
+        value = ConceptValue(domain, formula, model.rules.typical)
+        variable = DiscreteVariable(used_names[-1], _VALUES, value)
         variable.attributes["formula"] = formula_line(model.restate(formula), 500)
         variables.append(variable)
     return variables
 
 
-def with_concepts(model: "DeepRuleClassifier", table: Table) -> Table:
+def with_concepts(model: ModelContent, table: Table) -> Table:
     """The table with the model's concepts as further attributes. A sparse table stays sparse."""
+    check_type("model", model, Model, "one of Orange's, as DeepRuleClassifier.of(model) is")
     check_type("table", table, Table, "an Orange Table")
     domain = table.domain
     variables = concept_variables(model, domain)
-    frame = model.frame(table)
-    values = np.empty((len(table), len(variables)), order="F")
-    for rows, block in frame.blocks():
-        truth = Truth(block)
-        for index, variable in enumerate(variables):
-            values[rows, index] = truth(variable.compute_value.formula)
+    reader = Reader(model.used_columns, model.rules.formulas, model.rules.typical)
+    jobs = [partial(Truth.__call__, formula=each.compute_value.formula) for each in variables]
+    values = (
+        np.array(reader.compute(TableFinder(table), *jobs), float).reshape(len(jobs), len(table)).T
+    )
     # `transform` would decide anew whether the table is sparse.
     result = Table.from_table_rows(table, slice(None))
     with result.unlocked_reference():

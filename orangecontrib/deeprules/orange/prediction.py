@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.base import Model
 from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
 from Orange.data.table import DomainTransformationError
 
+from ..core.data.labels import respelled
 from ..core.parameters import check_type
-from ..logic.rules import DecisionList
-from .reading import Data, Matrix, TableFrame
+from .reading import Data, Matrix
 
 
 def as_data(data: Any, domain: Domain, original_domain: Domain) -> tuple[Data, bool]:
     """The rows, and whether they were given as a single one.
 
-    Arrays hold values of `domain`; lists hold numbers and labels of `original_domain`.
+    Arrays of numbers hold values of `domain`. Lists, and arrays with text, hold numbers and labels
+    of `original_domain`.
     """
     if isinstance(data, Table | Instance):
         return data, isinstance(data, Instance)
@@ -28,7 +28,9 @@ def as_data(data: Any, domain: Domain, original_domain: Domain) -> tuple[Data, b
             return Table.from_list(rows[0].domain, rows), False
         return _from_lists(original_domain, rows), is_single
     if not sp.issparse(data):
-        check_type("data", data, np.ndarray, "an Orange Table, a row or an array")
+        check_type("data", data, np.ndarray, "an Orange Table, a row, a pandas frame or an array")
+        if data.dtype.kind in "OU" and any(isinstance(cell, str) for cell in data.flat):
+            return as_data(data.astype(object).tolist(), domain, original_domain)
     matrix = data if sp.issparse(data) else np.atleast_2d(np.asarray(data))
     if matrix.shape[1:] != (len(domain.attributes),):
         raise ValueError(
@@ -59,52 +61,35 @@ def _from_lists(domain: Domain, rows: Sequence[Sequence]) -> Table:
     return Table.from_list(attributes, [list(row[:n_attributes]) for row in rows])
 
 
-def predict(rules: DecisionList, frame: TableFrame, ret: int) -> tuple[np.ndarray, ...]:
-    """Classes, probabilities or both. Of many rows, only what is asked for is computed."""
-    jobs = []
-    if ret != Model.Probs:
-        jobs.append((rules.predict, np.empty(len(frame))))
-    if ret != Model.Value:
-        jobs.append((rules.probabilities, np.empty((len(frame), len(rules.classes)))))
-    for rows, block in frame.blocks():
-        truth = rules.truth(block)
-        for compute, result in jobs:
-            result[rows] = compute(truth)
-    return tuple(result for _, result in jobs)
-
-
-def in_classes_of(
-    domain: Domain, target: DiscreteVariable, rules: DecisionList, frame: TableFrame, ret: int
-) -> tuple[np.ndarray, ...]:
-    """Predictions numbered as in the domain's own class variable."""
-    labels = _class_labels(domain, target)
-    if not labels or labels == rules.classes:
-        return predict(rules, frame, ret)
-    numbers = {label: number for number, label in enumerate(labels)}
-    mapping = np.array([numbers.get(label, -1) for label in rules.classes])
-    outcomes, own = predict(rules, frame, Model.ValueProbs)
-    probabilities = np.zeros((len(frame), len(labels)))
-    probabilities[:, mapping[mapping >= 0]] = own[:, mapping >= 0]
-    values = mapping[outcomes.astype(np.intp)].astype(float)
-    if (mapping < 0).any():
-        # As with Orange's models, the classes that the table knows share all the probability.
-        probabilities[~probabilities.any(axis=1)] = 1
-        probabilities /= probabilities.sum(axis=1, keepdims=True)
-        lacking = values < 0
-        values[lacking] = probabilities[lacking].argmax(axis=1) if len(labels) > 1 else np.nan
-    return _asked(ret, values, probabilities)
-
-
-def _asked(ret: int, values: np.ndarray, probabilities: np.ndarray) -> tuple[np.ndarray, ...]:
-    return {Model.Value: (values,), Model.Probs: (probabilities,)}.get(ret, (values, probabilities))
-
-
-def _class_labels(domain: Domain, target: DiscreteVariable) -> tuple[str, ...]:
+def class_labels(domain: Domain, target: str, classes: tuple[str, ...]) -> tuple[str, ...]:
+    """The labels by which a table numbers the classes, in the model's spelling."""
     for variable in domain.class_vars:
-        if variable.name == target.name:
-            return variable.values if variable.is_discrete else ()
+        if variable.name == target:
+            labels = variable.values if variable.is_discrete else ()
+            if labels == classes or not labels:
+                return classes
+            pairs = zip(respelled(labels, classes), labels, strict=True)
+            return tuple(own if own and own not in labels else label for own, label in pairs)
     if domain.class_vars:
         raise DomainTransformationError(
-            f"A model of '{target.name}' cannot predict '{domain.class_vars[0].name}'."
+            f"A model of '{target}' cannot predict '{domain.class_vars[0].name}'."
         )
-    return ()
+    return classes
+
+
+def renumbered(
+    outcomes: np.ndarray, own: np.ndarray, classes: tuple[str, ...], labels: tuple[str, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Classes and probabilities of one or more rows, numbered by `labels` instead."""
+    numbers = {label: number for number, label in enumerate(labels)}
+    mapping = np.array([numbers.get(label, -1) for label in classes])
+    probabilities = np.zeros((*own.shape[:-1], len(labels)))
+    probabilities[..., mapping[mapping >= 0]] = own[..., mapping >= 0]
+    values = mapping[outcomes].astype(float)
+    if (mapping < 0).any():
+        # As with Orange's models, the classes that the table knows share all the probability.
+        probabilities += ~probabilities.any(axis=-1, keepdims=True)
+        probabilities /= probabilities.sum(axis=-1, keepdims=True)
+        likeliest = probabilities.argmax(axis=-1) if len(labels) > 1 else np.nan
+        values = np.where(values < 0, likeliest, values)[()]
+    return values, probabilities

@@ -47,10 +47,7 @@ def to_plain(rules: DecisionList, history: Sequence[Generation], limited: bool) 
             }
             for each in rules.branches
         ],
-        "typical": {
-            name: value if isinstance(value, str) else write_number(value)
-            for name, value in rules.typical
-        },
+        "typical": write_typical(rules.typical),
         "focus": None if rules.focus is None else int(rules.focus),
         "goal": rules.goal and _goal_record(rules.goal),
         "weighted": bool(rules.is_weighted),
@@ -115,7 +112,7 @@ def _decision_list(
         classes,
         branches,
         tuple(grades),
-        _typical(optional(record, "typical", dict) or {}, attributes),
+        read_typical(record, attributes),
         None if focus is None else position(focus, len(classes), "focus"),
         None if goal is None else _goal(goal),
         bool(optional(record, "weighted", bool)),
@@ -147,7 +144,11 @@ def _branch(record: Any, nodes: list[Node], n_classes: int) -> Branch:
     return Branch(formula, position(record.get("then"), n_classes, "then"), shares, tuple(counts))
 
 
-def _typical(record: dict, attributes: Mapping[str, Attribute]) -> Typical:
+def write_typical(typical: Typical) -> dict[str, Any]:
+    return {name: each if isinstance(each, str) else write_number(each) for name, each in typical}
+
+
+def read_typical(record: dict, attributes: Mapping[str, Attribute]) -> Typical:
     def read(name: str, value: Any) -> float | str:
         if name not in attributes:
             raise damaged(f"the column {name[:80]!r} is not described")
@@ -157,7 +158,8 @@ def _typical(record: dict, attributes: Mapping[str, Attribute]) -> Typical:
             raise damaged("a typical value is itself missing")
         return number
 
-    return tuple((name, read(name, value)) for name, value in record.items())
+    values = optional(record, "typical", dict) or {}
+    return tuple((name, read(name, value)) for name, value in values.items())
 
 
 def _goal(record: dict) -> Goal:

@@ -2,11 +2,14 @@
 
 from typing import Any
 
-from ...logic.history import Report
+from ...core.data.learning import mean_one_weights
+from ...core.fit.task import Task, with_counts_and_typical
+from ...core.parameters import check_choice, check_integer, check_number, plain
+from ...logic.history import Progress, Report
 from ...logic.rules import DecisionList
 from ...search.classic.metrics import METRICS
 from ...search.classic.settings import COVERAGES, RANGES, Settings
-from ...search.examples import Examples
+from ...search.first_fit import short_collections
 from .base import FormulaLearner
 
 
@@ -28,6 +31,11 @@ class ClassicDeepRuleLearner(FormulaLearner):
             two classes, or the rarest of more.
         random_state: The seed, or None for a new one in each fit.
         cost: What a covered positive gains in the cost metrics; a negative loses `1 - cost`.
+
+    >>> from Orange.data import Table
+    >>> model = ClassicDeepRuleLearner(generations=2)(Table("titanic"))
+    >>> [generation.number for generation in model.history]
+    [0, 1, 2]
     """
 
     name = "Classic Deep Rules"
@@ -77,16 +85,20 @@ class ClassicDeepRuleLearner(FormulaLearner):
         ]
 
     def _check_parameters(self) -> None:
+        check_integer("random_state", self.random_state, 0, optional=True)
         for name, (low, high) in RANGES.items():
-            self._check_integer(name, low, high)
-        self._check_number("max_similarity", 0, 1)
-        self._check_number("m", 0)
-        self._check_number("cost", 0, 1)
-        self._check_choice("metric", METRICS)
-        self._check_choice("coverage", COVERAGES)
+            check_integer(name, getattr(self, name), low, high)
+        check_number("max_similarity", self.max_similarity, 0, 1)
+        check_number("m", self.m, 0)
+        check_number("cost", self.cost, 0, 1)
+        check_choice("metric", self.metric, METRICS)
+        check_choice("coverage", self.coverage, COVERAGES)
 
-    def _search(self, examples: Examples, report: Report) -> DecisionList:
-        from ...search.classic.covering import learn
+    def _search(self, task: Task, report: Report) -> DecisionList:
+        settings = Settings(*(plain(getattr(self, name)) for name in Settings._fields))
+        examples = task.examples._replace(weights=mean_one_weights(task.examples.weights))
+        with short_collections(ClassicDeepRuleLearner):
+            from ...search.classic.covering import learn
 
-        settings = Settings(*(getattr(self, name) for name in Settings._fields))
-        return learn(examples, self._target(examples), settings, report)
+            rules = learn(examples, task.class_number(self.target_class), settings, report)
+        return with_counts_and_typical(rules, examples, lambda: report(Progress(1.0)))

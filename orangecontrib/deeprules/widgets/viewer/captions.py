@@ -102,7 +102,7 @@ def caption(picture: Picture) -> str:
 def notes(picture: Picture) -> list[str]:
     """What the model says beside its formulas."""
     model, rules = picture.model, picture.outline.rules
-    said = goal_text(rules), never_predicted(rules), *statements(model._restated, math.inf)
+    said = goal_text(rules), never_predicted(rules), *statements(model.restated, math.inf)
     return [note for note in (*said, *rules.remarks, *model.notes) if note]
 
 

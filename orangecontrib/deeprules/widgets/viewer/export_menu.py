@@ -8,9 +8,9 @@ from typing import Any
 from AnyQt.QtCore import pyqtSignal as Signal
 from AnyQt.QtWidgets import QFileDialog, QMenu, QWidget
 
+from ...core.files import write_whole
 from ...formats.sql import DIALECTS
 from ...logic.text import label_text, name_text
-from ...orange.storage.files import write_whole
 from .picture import Picture
 from .spreadsheet_dialog import SpreadsheetDialog
 

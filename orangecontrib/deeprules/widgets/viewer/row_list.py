@@ -9,7 +9,6 @@ from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from AnyQt.QtWidgets import QApplication
 
 from ...logic.formula import columns
-from .counting import class_numbers
 from .picture import Picture
 from .theme import Hue, Theme
 
@@ -37,7 +36,7 @@ class RowList(QAbstractTableModel):
             domain = picture.data.domain
             self.rows = range(len(picture.data)) if rows is None else rows
             # A table that is already preprocessed has the derived columns, and not their sources.
-            used = columns(*picture.model._restated.formulas)
+            used = columns(*picture.model.restated.formulas)
             if not all(name in domain for name in used):
                 used += columns(*picture.outline.rules.formulas)
             labels = [variable.name for variable in domain.metas if variable.is_string][:1]
@@ -93,6 +92,6 @@ class RowList(QAbstractTableModel):
     def _is_wrong(self, position: int) -> bool:
         assert self._picture and self._picture.data is not None
         model, row = self._picture.model, int(self.rows[position])
-        (number,) = class_numbers(model, self._picture.data[row : row + 1])
+        (number,) = model.class_numbers(self._picture.data[row : row + 1])
         classes = model.rules.classes
         return number < len(classes) and classes[number] != self._cell(position, 0)

@@ -61,4 +61,4 @@ class SpreadsheetDialog(QDialog):
 def _likely_header(picture: Picture) -> list[str]:
     """The data's columns, and then any others that the formula needs."""
     own = [] if picture.data is None else [variable.name for variable in picture.data.domain]
-    return list(dict.fromkeys([*own, *columns(*picture.model._restated.formulas)]))
+    return list(dict.fromkeys([*own, *columns(*picture.model.restated.formulas)]))

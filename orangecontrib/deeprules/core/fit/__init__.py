@@ -1,0 +1,1 @@
+"""From parameters and rows to a search, and from its result to a model's rules."""

@@ -1,0 +1,1 @@
+"""A model: predicting, explaining, exporting and storing."""

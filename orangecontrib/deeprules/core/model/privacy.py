@@ -1,0 +1,120 @@
+"""Keeping the labels that prediction does not need out of stored models."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ...logic.cells import mentioned_labels
+from ...logic.conditions import SameLabel
+from ...logic.formula import Formula, conditions
+from ...logic.history import Generation
+from ...logic.lineage.column import Column
+from ...logic.lineage.steps import Indicator
+from ...logic.rules import DecisionList
+from ..data.kinds import is_blank
+from ..data.labels import is_numeral, is_stand_in, sense, stand_in
+
+
+class Withholding:
+    """Puts stand-ins in the place of labels, so that the other labels keep their codes.
+
+    `readings` are the same rules on the model's columns and on their origins, each with the columns
+    that it names.
+    """
+
+    def __init__(self, readings: Iterable[tuple[DecisionList, Iterable[Column]]]) -> None:
+        #: By the names of origins.
+        self._senses: dict[str, set] = {}
+        self._whole: set[str] = set()
+        self._used: set[str] = set()
+        for rules, columns in readings:
+            origins = {column.name: column.origin.name for column in columns}
+            self._used.update(origins)
+            self._senses = {name: set() for name in origins.values()} | self._senses
+            for name, label in _needed(rules):
+                self._senses[origins[name]].add(sense(label))
+            pairs = (c for c in conditions(*rules.all_formulas) if isinstance(c, SameLabel))
+            self._whole.update(origins[name] for pair in pairs for name in pair.columns)
+        self._stand_ins: dict[str, dict[str, str]] = defaultdict(dict)
+        # Holding each column keeps its `id` from being used again.
+        self._done: dict[int, tuple[Column, Column]] = {}
+
+    def column(self, column: Column, is_source: bool = False) -> Column:
+        """The column as it is stored: itself, if it has nothing to withhold."""
+        if id(column) not in self._done:
+            self._done[id(column)] = column, self._withheld(column)
+        withheld = self._done[id(column)][1]
+        if is_source or withheld.source or not withheld.labels:
+            return withheld
+        labels = _trimmed(withheld.labels) if column.name in self._senses else ()
+        if labels == column.labels:
+            return column
+        return replace(withheld, attribute=withheld.attribute._replace(labels=labels), native=None)
+
+    def history(
+        self, history: Iterable[Generation], columns: Iterable[Column]
+    ) -> tuple[Generation, ...]:
+        """Without those of each generation's best formulas that name a withheld label."""
+        by_name = {column.name: column for column in columns}
+        verdicts: dict[Formula, bool] = {}
+
+        def is_open(formula: Formula) -> bool:
+            if formula not in verdicts:
+                verdicts[formula] = all(
+                    self.column(column, is_source=True).name == column.name
+                    and all(self._is_kept(column, label) for label in mentioned_labels([each]))
+                    for each in conditions(formula)
+                    for column in [by_name[each.column]]
+                )
+            return verdicts[formula]
+
+        return tuple(
+            each._replace(best=tuple(ranked for ranked in each.best if is_open(ranked.formula)))
+            for each in history
+        )
+
+    def _withheld(self, column: Column) -> Column:
+        if column.origin.labels is None:
+            return column
+        source = column.source and self.column(column.source, is_source=True)
+        labels = column.labels and tuple(self._label(column, each) for each in column.labels)
+        name = column.name
+        if source and column.source and name not in self._used:
+            # Orange names an indicator after its label.
+            if name == column.source.name:
+                name = source.name
+            elif isinstance(column.step, Indicator) and source.labels:
+                name = f"{source.name}={source.labels[int(column.step.value) % len(source.labels)]}"
+        attribute = column.attribute._replace(name=name, labels=labels)
+        if attribute == column.attribute and source is column.source:
+            return column
+        return replace(column, attribute=attribute, source=source, native=None)
+
+    def _is_kept(self, column: Column, label: str) -> bool:
+        origin = column.origin
+        if origin.labels is None or origin.name in self._whole or is_stand_in(label):
+            return True
+        # Without its own entry, another spelling would be read as the needed label or as a blank.
+        senses = self._senses.get(origin.name)
+        return senses is not None and (sense(label) in senses or is_blank(label))
+
+    def _label(self, column: Column, label: str) -> str:
+        if self._is_kept(column, label):
+            return label
+        known = self._stand_ins[column.origin.name]
+        return known.setdefault(label, stand_in(label, len(known) + 1))
+
+
+def _needed(rules: DecisionList) -> Iterator[tuple[str, str]]:
+    for condition in conditions(*rules.all_formulas):
+        yield from ((condition.column, label) for label in mentioned_labels([condition]))
+    yield from ((name, value) for name, value in rules.typical if isinstance(value, str))
+
+
+def _trimmed(labels: tuple[str, ...]) -> tuple[str, ...]:
+    """Of the stand-ins at the end, one of each kind is enough: a code beyond them is unseen."""
+    end = len(labels)
+    while end and is_stand_in(labels[end - 1]):
+        end -= 1
+    kinds = {is_numeral(label): label for label in reversed(labels[end:])}
+    return labels[:end] + tuple(label for label in labels[end:] if label in kinds.values())

@@ -1,0 +1,1 @@
+"""Preprocessed columns, and the way between them and the user's own."""

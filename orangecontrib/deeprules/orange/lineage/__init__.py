@@ -1,1 +1,0 @@
-"""Following preprocessed columns back to the user's own."""

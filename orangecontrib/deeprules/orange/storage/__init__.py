@@ -1,1 +1,0 @@
-"""Orange's columns in stored models."""
