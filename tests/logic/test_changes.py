@@ -1,5 +1,6 @@
 """The fewest changes that give another class: against brute force, and as people read them."""
 
+from dataclasses import replace
 from itertools import combinations, product
 from unittest.mock import patch
 
@@ -146,6 +147,7 @@ def test_columns_that_are_compared_move_together(seed):
         (Range("x", just_under(1)), 3, 0),
         (Range("x", just_under(1), 1), 1, 0),
         (Range("x", just_under(0), 0), 0, 1),
+        (Range("x", 0.5), 0, 1),
         (Range("x", 0.55), 0.2, 0.56),
         (Range("x", 1.5), 0.123456789, 1.51),
         (Range("x", 0.1, 0.1001), 0, 0.1001),
@@ -190,6 +192,11 @@ def test_labels_come_from_the_model_when_the_row_knows_only_its_own():
 def test_a_value_is_erased_only_where_the_model_speaks_of_blanks():
     assert not changes_of(Or((Range("x", 5), Range("x", None, 5))), x=1)
     assert str(changes_of(Missing("x"), x=1)[0]) == "x from 1 to missing"
+
+
+def test_a_blank_is_filled_with_the_typical_value_if_that_does():
+    rules = replace(rules_of(Or((Missing("x"), Range("x", None, 3)))), typical=(("x", 40.0),))
+    assert explain(rules, Frame([Attribute("x")], np.array([[np.nan]])), "y").changes[0].new == 40
 
 
 def test_changes_are_in_the_units_of_the_row_that_was_given():

@@ -147,7 +147,7 @@ class Outline:
         return section
 
     def _score(self, score: Score, position: int) -> Section:
-        section = Section("SCORE", score=score, position=position)
+        section = Section("ADD UP", score=score, position=position)
         section.root = root = self._tree(ALWAYS, f"S{len(self.scores) + 1}", section)
         self._add_children(root, score.items)
         for item, points in zip(root.children, score.points, strict=True):

@@ -16,7 +16,7 @@ from .viewer.theme import Hue, Theme, paper_theme
 # More classes than this get a line each, and no column.
 _MOST_COLUMNS = 4
 _MOST_LINES = 30
-_TALLEST = 11  # In lines of text.
+_TALLEST = 12  # In lines of text.
 
 
 class ConfusionTable(QTextEdit):

@@ -11,7 +11,6 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
-from orangewidget.report.report import get_html_img
 from orangewidget.utils.signals import LazyValue
 
 from ..core.node_stats import NodeStats
@@ -28,6 +27,7 @@ from .viewer.controls import Controls
 from .viewer.figure import Figure
 from .viewer.outputs import Tables
 from .viewer.picture import Picture
+from .viewer.report import figure_html, text_html
 from .viewer.trace import Trace
 from .viewer.view import AS_FITS
 from .window import take_hinted_size
@@ -202,6 +202,7 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         self.form.show_trace(self.picture)
         self.view.redraw()
         if (trace := self.picture.trace) and trace.taken.outcome:
+            self.view.settle()
             self.view.reveal(trace.taken.outcome)
 
     def _on_exported(self, error: Exception | None) -> None:
@@ -277,16 +278,12 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
             ]
         )
         self.report_raw(confusion_html(picture.confusion))
-        # The report's own style lets a wide image run off the page, and shrinks a tall one.
-        style = "<style>.deep-rules img {max-width: 100%; max-height: none}</style>"
-        figure = self.figure
-        frame = f'<div class="deep-rules" style="max-width: {figure.width():.0f}px">'
-        self.report_raw(f"{style}{frame}{get_html_img(figure)}</div>")
+        self.report_raw(figure_html(picture, self.view.chosen_folds))
         texts = {"Model": str(picture.model)}
         if picture.trace:
             texts[f"Row {picture.trace.row + 1:,}"] = str(picture.trace.explanation)
         for title, text in texts.items():
-            self.report_raw(title, f'<pre style="white-space: pre-wrap">{escape(text)}</pre>')
+            self.report_raw(title, text_html(text))
 
     def onDeleteWidget(self) -> None:
         self.shutdown()

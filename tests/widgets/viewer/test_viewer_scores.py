@@ -20,7 +20,7 @@ from orangecontrib.deeprules.widgets.viewer.captions import caption, notes
 from orangecontrib.deeprules.widgets.viewer.embedded import ModelDrawing
 from orangecontrib.deeprules.widgets.viewer.layout import Pose
 from orangecontrib.deeprules.widgets.viewer.risk_plot import RiskPlot
-from orangecontrib.deeprules.widgets.viewer.tiers import tier_score, tier_spans
+from orangecontrib.deeprules.widgets.viewer.tiers import find_tiers
 from orangecontrib.deeprules.widgets.viewer.trace import Trace
 
 
@@ -40,9 +40,9 @@ def test_a_trace_marks_the_truth_and_the_explanation(model, rows):
         assert {node.formula for node in marked if isinstance(node.formula, Condition)} <= named
         for section in outline.branches[:-1]:
             assert (section.root in trace.deciding) != (section in trace.unreached)
-        if (spans := tier_spans(outline).get(trace.taken)) is not None:
-            total = strategies.points_of(tier_score(outline, trace.taken), row, typical)
-            assert any(least <= total <= most for least, most in spans)
+        if tier := find_tiers(outline).get(trace.taken):
+            total = strategies.points_of(tier.score, row, typical)
+            assert any(least <= total <= most for least, most in tier.spans)
 
 
 class TestScores(ViewerTest):
@@ -51,7 +51,7 @@ class TestScores(ViewerTest):
         self.open_window()
         assert self.shown()[:4] == ["B1.1", "B1", "S1", "S1.1"] and "S1.3.2" in self.shown()
         spans = [self.item(f"B{number}.1").card.spans.lines[0] for number in (2, 3, 4)]
-        assert spans == ["6 to 9 points", "4 to 5 points", "2 to 3 points"]
+        assert spans == ["6 or more points", "4 to 5 points", "2 to 3 points"]
         self.click("S1.3")
         assert len(self.output("selected_data")) == self.count("S1.3") < self.count("S1") == 290
 
@@ -62,7 +62,7 @@ class TestScores(ViewerTest):
         rows = HEART[HEART.get_column("age") <= 70]
         totals = 2 * (rows.get_column("age") > 60) - (rows.get_column("max HR") > 150)
         expected = [(n, rows.Y[totals == n].mean(), (totals == n).sum()) for n in (-1, 0, 1, 2)]
-        assert plot.dots() == expected
+        assert plot.dots == expected
         assert [step[:2] for step in plot.steps] == [(1, 2), (-1, 0)]
 
     def test_a_row_gets_its_points_its_blank_and_its_changes(self):
@@ -107,19 +107,19 @@ class TestNumbers(ViewerTest):
         with weighted.unlocked():
             weighted.set_weights(1 + 9 * HEART.Y)
         self.give(model, weighted)
-        assert self.figures("B1") == ["44 of 79", "55.7%", "weighted est. 80%"]
+        assert self.figures("B1") == ["44 of 79,", "55.7%", "weighted est. 80%"]
         assert "not weighted" in caption(self.widget.picture)
         assert "92.6% by weight" in self.tip("B1") and "Weighted precision" in self.tip("B1")
 
     def test_a_risk_is_the_focus_classes_rate_in_every_branch(self):
         self.give(score_model(), HEART)
-        assert self.figures("B5") == ["5 of 91", "5.5%", "est. 5.9%"]
+        assert self.figures("B5") == ["5 of 91,", "5.5%", "est. 5.9%"]
         self.widget.set_target(0)
-        assert self.figures("B5") == ["86 of 91", "94.5%", "est. 94.1%"]
+        assert self.figures("B5") == ["86 of 91,", "94.5%", "est. 94.1%"]
 
     def test_without_rows_the_counts_are_of_training_and_say_so(self):
         self.give(score_model(), None)
-        assert self.figures("B5")[0] == "5 of 91" and "training" in caption(self.widget.picture)
+        assert self.figures("B5")[0] == "5 of 91," and "training" in caption(self.widget.picture)
 
 
 class TestModelDrawing(GuiTest):

@@ -105,6 +105,8 @@ class Choices:
             old, typical = truth.column(attribute.name)[0], truth.typical.get(attribute.name)
             written = _written_numbers(tests, typical)
             distances = nearby_numbers(edges, float(old), written, attribute.is_time)
+            if math.isnan(row[column]) and typical is not None:
+                distances[float(old)] = 0
         else:
             edges = list(map(float, range(len(attribute.labels))))
             distances = dict(zip(edges, self._label_distances(column), strict=True))
@@ -164,5 +166,7 @@ def _written_numbers(tests: list[Condition], typical: float | str | None) -> lis
     """Numbers of the model that show how finely a column is measured."""
     differences = (each for each in tests if isinstance(each, Comparison) and not each.is_ratio)
     sides = [side for each in differences for side in (each.low, each.high) if side is not None]
-    written = [bound(side)[0] for side in (*thresholds(tests), *sides)]
+    # A half may only lie midway between two whole numbers.
+    numbers = (bound(side)[0] for side in (*thresholds(tests), *sides))
+    written = [number for number in numbers if number % 1 != 0.5]
     return written if typical is None or isinstance(typical, str) else [*written, typical]

@@ -22,7 +22,7 @@ from ..text import (
     total_text,
 )
 from .changes import Changes, fewest_changes
-from .findings import Blank, Findings, Points, Reason, Source, verdict_line, with_values
+from .findings import Blank, Cell, Findings, Points, Reason, Source, verdict_line, with_values
 from .proof import argue
 
 # In an explanation's text, the values stand in a column after conditions of up to this length.
@@ -54,7 +54,7 @@ class Explanation:
     #: If a goal chose the class, what the goal was.
     decision: str
     #: For each column that the model uses, the row's value as text.
-    values: dict[str, str] = field(repr=False, compare=False)
+    cells: dict[str, Cell] = field(repr=False, compare=False)
     #: The subformulas through which the reasons settle this branch and the earlier ones.
     steps: frozenset[Formula] = field(repr=False)
     _scored: frozenset[Formula] = field(repr=False)

@@ -1,7 +1,7 @@
 """What an explanation finds about a row, in the words and units that the user knows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ..conditions import Condition, Missing
@@ -65,6 +65,29 @@ class Blank(NamedTuple):
         return self.text
 
 
+class Cell(NamedTuple):
+    """A row's value in one column, and the typical value if that stands in for it, as text."""
+
+    text: str
+    stand_in: str = ""
+
+
+def values_text(cells: Mapping[str, Cell], formula: Formula) -> str:
+    """A row's values in a formula's columns, as the formula reads them."""
+    compared = _compared(formula)
+    own = ((cells[name], name in compared) for name in columns(formula))
+    return ", ".join(
+        f"{cell.text}, so {cell.stand_in}" if cell.stand_in and is_compared else cell.text
+        for cell, is_compared in own
+    )
+
+
+def _compared(*formulas: Formula) -> set[str]:
+    """The columns whose values matter, and not only whether there are any."""
+    tests = (each for each in conditions(*formulas) if not isinstance(each, Missing))
+    return {name for each in tests for name in each.columns}
+
+
 def verdict_line(holds: bool, text: str, values: str = "", width: int = 0) -> str:
     return ("true:  " if holds else "false: ") + with_values(text, values, width)
 
@@ -87,15 +110,14 @@ class Findings:
         elif source:
             self.remark = " after preprocessing"
         self._typical = dict(self.rules.typical)
-        #: The row's value in each column that the model uses, as text.
-        self.cells = {name: self._cell_text(name) for name in columns(*self.rules.formulas)}
+        self.cells = {name: self._cell(name) for name in columns(*self.rules.formulas)}
 
     def holds(self, formula: Formula) -> bool:
         return bool(self.truth(formula)[0])
 
     def values(self, formula: Formula) -> str:
         """The row's values in a formula's columns."""
-        return ", ".join(self.cells[name] for name in columns(self._shown(formula)))
+        return values_text(self.cells, self._shown(formula))
 
     def reason(self, condition: Condition) -> Reason:
         text = formula_line(self._restate(condition))
@@ -111,31 +133,24 @@ class Findings:
     def blanks(self, *formulas: Formula) -> tuple[Blank, ...]:
         """The row's missing values in the formulas' columns."""
         shown = [*map(self._shown, formulas)]
-        tests = conditions(*shown)
-        compared = {
-            name for each in tests if not isinstance(each, Missing) for name in each.columns
-        }
-        tested = {each.column for each in tests if isinstance(each, Missing)}
+        compared = _compared(*shown)
+        tested = {each.column for each in conditions(*shown) if isinstance(each, Missing)}
         blanks = []
         for name in columns(*shown):
             if math.isnan(self.row.column(name)[0]):
                 typical = self._typical.get(name) if name in compared else None
                 meaning = "the model tests for that" if name in tested else "conditions on it fail"
                 if typical is not None:
-                    meaning = f"its typical value, {self._typical_text(name)}, stands in"
+                    meaning = f"its typical value, {self.cells[name].stand_in}, stands in"
                 blanks.append(Blank(name, typical, f"{name_text(name)} is missing; {meaning}"))
         return tuple(blanks)
 
     def _shown(self, formula: Formula) -> Formula:
         return formula if self.remark else self._restate(formula)
 
-    def _cell_text(self, name: str) -> str:
-        value = self.row.column(name)[0]
-        text = cell_text(value, self.row.attribute(name))
-        if math.isnan(value) and (typical := self._typical_text(name)):
-            text += f", so {typical}"
-        return text + self.remark
-
-    def _typical_text(self, name: str) -> str:
-        typical = self._typical.get(name)
-        return "" if typical is None else value_text(typical, self.row.attribute(name).is_time)
+    def _cell(self, name: str) -> Cell:
+        value, attribute = self.row.column(name)[0], self.row.attribute(name)
+        text = cell_text(value, attribute) + self.remark
+        if math.isnan(value) and name in self._typical:
+            return Cell(text, value_text(self._typical[name], attribute.is_time))
+        return Cell(text)

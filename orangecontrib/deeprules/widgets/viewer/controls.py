@@ -1,4 +1,4 @@
-"""The viewer's window: a bar of controls over the drawing, and the texts beside it."""
+"""The viewer's window: a bar of controls over the drawing, texts beside it, and rows below."""
 
 from AnyQt.QtCore import QSignalBlocker, Qt
 from AnyQt.QtWidgets import (
@@ -9,7 +9,7 @@ from AnyQt.QtWidgets import (
     QPushButton,
     QSpinBox,
     QSplitter,
-    QToolButton,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -23,7 +23,6 @@ from .row_picker import RowPicker
 from .scene import Drawing
 from .text_panel import TextPanel
 from .view import AS_FITS, UNLIMITED
-from .zoom import STEP
 
 _DEPTHS = {
     AS_FITS: "As fits",
@@ -34,31 +33,35 @@ _DEPTHS = {
 
 class Controls(QSplitter):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(Qt.Horizontal, parent)
+        super().__init__(Qt.Vertical, parent, childrenCollapsible=False)
         self.drawing = Drawing(self)
         left, right = QWidget(), QWidget()
         self.view = InteractiveView(self.drawing, left)
         self.view.setAccessibleName("Drawing of the model")
         self.text, self.confusion = TextPanel(), ConfusionTable()
-        self.explanation, self.row_picker = ExplanationPanel(), RowPicker()
-        for side, bar, upper, lower, sizes in (
-            (left, self._view_bar(), self.view, self.row_picker, [560, 140]),
-            (right, self._text_bar(), self.text, self.explanation, [140, 400]),
+        self.explanation, self.row_picker = ExplanationPanel(right), RowPicker()
+        self.explanation.hide()
+        self.texts = QTabWidget(documentMode=True, tabBarAutoHide=True)
+        self.texts.addTab(self.text, "Model")
+        sides = QSplitter(Qt.Horizontal)
+        for side, bar, body in (
+            (left, self._view_bar(), self.view),
+            (right, self._text_bar(), self.texts),
         ):
-            body = QSplitter(Qt.Vertical, childrenCollapsible=False)
-            body.addWidget(upper)
-            body.addWidget(lower)
-            body.setSizes(sizes)
             layout = QVBoxLayout(side)
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(4)
             layout.addLayout(bar)
             layout.addWidget(body, 1)
-            self.addWidget(side)
+            sides.addWidget(side)
         right.layout().addWidget(self.confusion)
-        self.setCollapsible(0, False)
+        sides.setCollapsible(0, False)
+        sides.setStretchFactor(0, 1)
+        sides.setSizes([800, 330])
+        self.addWidget(sides)
+        self.addWidget(self.row_picker)
         self.setStretchFactor(0, 1)
-        self.setSizes([800, 330])
+        self.setSizes([560, 135])
 
     def _view_bar(self) -> QHBoxLayout:
         self.depth = QComboBox(toolTip="How many levels of each formula are open")
@@ -81,12 +84,8 @@ class Controls(QSplitter):
         bar.addWidget(self.explain)
         bar.addWidget(self.row)
         bar.addStretch()
-        for text, tip, action in (
-            ("−", "Zoom out (−, or Ctrl and the wheel)", lambda: self.view.zoom_by(1 / STEP)),
-            ("Fit", "Fit the whole drawing to the window (0)", self.view.fit_whole),
-            ("+", "Zoom in (+, or Ctrl and the wheel)", lambda: self.view.zoom_by(STEP)),
-        ):
-            bar.addWidget(QToolButton(text=text, toolTip=tip, clicked=action, minimumWidth=26))
+        for button in self.view.zoom_buttons():
+            bar.addWidget(button)
         return bar
 
     def _text_bar(self) -> QHBoxLayout:
@@ -138,6 +137,10 @@ class Controls(QSplitter):
             if trace:
                 self.row.setValue(trace.row + 1)
         self.row_picker.setVisible(trace is not None)
+        self.refresh()
         self.row_picker.show_trace(picture)
-        self.explanation.setVisible(trace is not None)
+        if trace is None:
+            self.texts.removeTab(1)
+        elif self.texts.count() == 1:
+            self.texts.setCurrentIndex(self.texts.addTab(self.explanation, "Explanation"))
         self.explanation.show_trace(trace)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from html import escape
 
 from AnyQt.QtCore import QEvent
-from AnyQt.QtWidgets import QTextEdit
+from AnyQt.QtWidgets import QTextEdit, QWidget
 from Orange.widgets.utils.concurrent import ConcurrentMixin
 
 from ...logic.explain import Changes, Explanation, Points
@@ -18,8 +18,8 @@ from .trace import Trace
 class ExplanationPanel(QTextEdit, ConcurrentMixin):
     """The changes are sought in the background, as a large model may take a second."""
 
-    def __init__(self) -> None:
-        QTextEdit.__init__(self, readOnly=True, accessibleName="Explanation of the row")
+    def __init__(self, parent: QWidget) -> None:
+        QTextEdit.__init__(self, parent, readOnly=True, accessibleName="Explanation of the row")
         ConcurrentMixin.__init__(self)
         self._trace: Trace | None = None
         self._changes: Changes | None = None
@@ -66,12 +66,12 @@ def _blocks(trace: Trace, changes: Changes | None, theme: Theme) -> Iterator[str
     if verdicts:
         yield _heading("Its branch is taken because:", theme)
         yield _table([_verdict(*each, theme) for each in verdicts])
-    for points in found.points:
-        yield _heading(f"{name_text(points.name)} adds up to {signed(points.total)}:", theme)
-        yield _table(_terms(points, theme))
     if found.blanks:
         yield _heading("This rests on a blank:", theme)
         yield _table([_line("?", theme.text.name(), each.text, "", theme) for each in found.blanks])
+    for points in found.points:
+        yield _heading(f"{name_text(points.name)} adds up to {signed(points.total)}:", theme)
+        yield _table(_terms(points, theme))
 
 
 def _own_estimate(trace: Trace, found: Explanation) -> str:

@@ -14,7 +14,6 @@ from .lettering import SMALL, letter
 from .shapes import SIGN_RADIUS, deciding_ground, draw_handle, draw_shape, hue_of, pen, rounded
 from .summary import rest_summary
 from .theme import Hue, mix
-from .tiers import spans_text
 
 # On a screen, text is a smudge below this zoom, and painting it all would stall the window.
 _SMUDGED = 0.2
@@ -90,7 +89,7 @@ class BandItem(QGraphicsRectItem):
         self.setZValue(-1)
         self._theme, self._band, self._trees_right = deck.theme, band, layout.trees_right
         self._poses, trace = layout.poses, deck.picture.trace
-        self._spans = deck.picture.tiers.get(band.section)
+        self._tier = deck.picture.tiers.get(band.section)
         self._lines: dict[tuple[Hue, bool], QPainterPath] = {}
         for node, box in band.nodes.items():
             if node.parent:
@@ -130,14 +129,14 @@ class BandItem(QGraphicsRectItem):
             return
         outcome = band.nodes[section.outcome]
         if section.root:
-            if self._spans is None:
+            if self._tier is None:
                 painter.strokePath(self._bracket(outcome.middle), pen(theme.line, 1.2))
             left = self._trees_right + BRACKET_WIDTH
             keyword_text("THEN").draw(painter, left, outcome.middle, theme.text)
         else:
             left, right = PADDING + keyword.width + 10, outcome.left - 10
-            if self._spans is not None:
-                spans = letter(spans_text(self._spans), SMALL)
+            if self._tier is not None:
+                spans = letter(self._tier.text, SMALL)
                 right = self._trees_right - PAD - spans.width
                 spans.draw(painter, right, band.line, theme.faint_text)
                 right -= PAD

@@ -40,7 +40,7 @@ class Size(NamedTuple):
     height: float
 
 
-_TOTAL, _LEAST_PLOT, _TALLEST_PLOT = Size(190, 28), Size(240, 150), 210
+_TOTAL, _LEAST_PLOT, _TALLEST_PLOT = Size(170, 28), Size(240, 150), 210
 
 
 def points_width(score: Score) -> float:
@@ -168,8 +168,8 @@ class Layout:
             band.total = Box(self._tree_left, bottom + LEAF_GAP, width, _TOTAL.height)
             self.trees_right, bottom = max(self.trees_right, band.total.right), band.total.bottom
             height = min(max(bottom - top, _LEAST_PLOT.height), _TALLEST_PLOT)
-            band.plot = Box(0, max(top, bottom - height), 0, height)
-        return band.plot.bottom if band.plot else bottom
+            band.plot = Box(0, top, 0, height)
+        return max(bottom, band.plot.bottom) if band.plot else bottom
 
     def _tree(self, band: Band, node: Node, left: float, top: float, least_width: float) -> float:
         """Place a node and what shows of its parts, and return where they end below."""

@@ -19,7 +19,7 @@ _CRYPTIC_LENGTH = 3
 
 
 class OutcomeCard(Card):
-    """The class and its rows' bar, over a line such as `"bad": 52 of 70 74.3%  est. 73%`.
+    """The class and its rows' bar, over a line such as `"bad": 52 of 70, 74.3%  est. 73%`.
 
     Without rows to count, the counts are those that the model keeps of its training rows.
     """
@@ -41,9 +41,8 @@ class OutcomeCard(Card):
         line = (self._name.width and self._name.width + _GAP) + self.estimate.width
         heading = self.verdict_width + self.title.width
         if self._has_counts:
-            self._figures_width = letter(f"{widest(most)} of {widest(most)}", SMALL).width
-            self._figures_width += letter("00.0%", bold=True).width + 2 * _GAP
-            line += self._figures_width + 2 * _GAP
+            line += letter(f"{widest(most)} of {widest(most)},", SMALL).width
+            line += letter("00.0%", bold=True).width + 4 * _GAP
             heading += 2 * _GAP + BAR_WIDTH
         return Size(
             _STRIPE + max(heading, line) + 2 * PAD, self.title.height + self._line_height + 9
@@ -68,7 +67,7 @@ class OutcomeCard(Card):
         if whole := sum(counts):
             part = counts[self._stated]
             count, share = count_text(part, whole), probability_text(part / whole)
-            return [letter(count, SMALL), letter(share, bold=True)]
+            return [letter(f"{count},", SMALL), letter(share, bold=True)]
         if not counts:
             return [letter("…", SMALL)]
         return [letter(counted(stats.n_rows(self.node) if stats else 0, "row"), SMALL)]
@@ -89,14 +88,9 @@ class OutcomeCard(Card):
                 painter, self._counts(), inner.right() - BAR_WIDTH, middle, BAR_WIDTH
             )
         middle, left = inner.center().y() + self.title.height / 2, inner.left()
-        if self._name.width:
-            self._name.draw(painter, left, middle, theme.text)
-            left += self._name.width + _GAP
-        if not self._has_counts:
-            self.estimate.draw(painter, left, middle, theme.text)
-            return
-        count, *shares = self.figures()
-        count.draw(painter, left, middle, theme.text)
-        for share in shares:
-            share.draw(painter, left + self._figures_width - share.width, middle, theme.text)
-        self.estimate.draw(painter, inner.right() - self.estimate.width, middle, theme.faint_text)
+        for text in self._name, *(self.figures() if self._has_counts else [self.estimate]):
+            text.draw(painter, left, middle, theme.text)
+            left += text.width and text.width + _GAP
+        if self._has_counts:
+            left = inner.right() - self.estimate.width
+            self.estimate.draw(painter, left, middle, theme.faint_text)

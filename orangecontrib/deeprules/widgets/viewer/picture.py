@@ -11,7 +11,7 @@ from ...core.outline import Outline, Section
 from ...core.quality import Confusion
 from ...logic.text import stated_class
 from ...orange.classifier import DeepRuleClassifier
-from .tiers import Span, tier_spans
+from .tiers import Tier, find_tiers
 from .trace import Trace
 
 
@@ -28,13 +28,13 @@ class Picture:
     #: The row that is explained, if any.
     trace: Trace | None = None
     outline: Outline = field(init=False)
-    #: For each branch that is a tier of a score, the totals that it takes.
-    tiers: dict[Section, list[Span]] = field(init=False)
+    #: The branches that only compare a score with numbers.
+    tiers: dict[Section, Tier] = field(init=False)
     colours: list[QColor] = field(init=False)
 
     def __post_init__(self) -> None:
         self.outline = Outline(self.model.rules, self.model.restate)
-        self.tiers = tier_spans(self.outline)
+        self.tiers = find_tiers(self.outline)
         variable, classes = self.model.domain.class_var, self.outline.rules.classes
         # The data's own colours are those of the user's other plots.
         if self.data is not None and variable.name in self.data.domain:

@@ -13,11 +13,12 @@ from .lettering import SMALL, letter
 from .picture import Picture
 from .shapes import draw_shape, pen, rounded
 from .theme import Theme
-from .tiers import signed, span_of, tier_score
+from .tiers import signed
 
 _PAD, _AXIS_WIDTH = 7, 34
 _LEAST_DOT, _LARGEST_DOT = 1.5, 5.0
-_MOST_TICKS = 8
+_MOST_TICKS = 10
+_SCALES = 0.1, 0.2, 0.5, 1
 
 
 class RiskPlot(QGraphicsRectItem):
@@ -35,63 +36,74 @@ class RiskPlot(QGraphicsRectItem):
         self._title = letter(f"Rate of {label} by points", SMALL, True, rect.width() - 2 * _PAD)
         top, bottom = self._title.height + 2 * _PAD, 2 * letter("0", SMALL).height + _PAD
         self._area = rect.adjusted(_PAD + _AXIS_WIDTH, top, -_PAD - 3, -bottom - 3)
-        self._least, self._most = span_of(self._score.points)
-        #: The least and the most total, and the branch that they take.
-        self.steps = [
-            (*span, tier.branch)
-            for tier, spans in picture.tiers.items()
-            if tier.branch and tier_score(picture.outline, tier) == self._score
-            for span in spans
-        ]
-
-    def dots(self) -> list[tuple[int, float, int]]:
-        """Each total that rows of a known class have, the rate among them, and their number."""
-        stats = self._picture.stats
-        counted = sorted(stats.by_points[self._score].items()) if stats else ()
+        self._row_total = int(picture.trace.truth.points(self._score)[0]) if picture.trace else None
+        counted = sorted(picture.stats.by_points[self._score].items()) if picture.stats else ()
         sized = ((total, counts[self._subject], counts[:-1].sum()) for total, counts in counted)
-        return [(total, part / whole, whole) for total, part, whole in sized if whole]
+        #: Each total that rows of a known class have, the rate among them, and their number.
+        self.dots = [(total, part / whole, whole) for total, part, whole in sized if whole]
+        spans = [
+            (span, section.branch)
+            for section, tier in picture.tiers.items()
+            if section.branch and tier.score == self._score
+            for span in tier.spans
+        ]
+        self._least, self._most = self._range([end for span, _ in spans for end in span])
+        cut = ((max(low, self._least), min(high, self._most), own) for (low, high), own in spans)
+        #: The least and the most total, and the branch that they take.
+        self.steps = [(least, most, branch) for least, most, branch in cut if least <= most]
+        rates = [rate for _, rate, _ in self.dots]
+        rates += [branch.shares[self._subject] for *_, branch in self.steps]
+        self._highest = next((top for top in _SCALES if top >= max(rates, default=1)), 1)
+
+    def _range(self, ends: list[float]) -> tuple[int, int]:
+        """The totals that the items allow or, of those, as many as rows and tiers need."""
+        points = self._score.points
+        lowest, highest = sum(min(each, 0) for each in points), sum(max(each, 0) for each in points)
+        if not self.dots:
+            return lowest, highest
+        totals = [
+            self.dots[0][0],
+            self.dots[-1][0],
+            *(int(n) for n in ends if lowest <= n <= highest),
+        ]
+        totals += [] if self._row_total is None else [self._row_total]
+        return min(totals), max(totals)
+
+    def _point(self, total: float, rate: float) -> QPointF:
+        area, along = self._area, (total - self._least + 0.5) / (self._most - self._least + 1)
+        up = rate / self._highest
+        return QPointF(area.left() + along * area.width(), area.bottom() - up * area.height())
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        theme, rect = self._theme, self.rect()
+        theme, rect, point = self._theme, self.rect(), self._point
         draw_shape(painter, rounded(rect, 4), theme.card, pen(theme.line))
         middle = rect.top() + _PAD + self._title.height / 2
         self._title.draw(painter, rect.left() + _PAD, middle, theme.text)
-        dots = self.dots()
-        rates = [rate for _, rate, _ in dots] + [b.shares[self._subject] for *_, b in self.steps]
-        highest = next(top for top in (0.1, 0.2, 0.5, 1, math.inf) if top >= max(rates, default=1))
-        highest = min(highest, 1)
-
-        def point(total: float, rate: float) -> QPointF:
-            along = (total - self._least + 0.5) / (self._most - self._least + 1)
-            area = self._area
-            return QPointF(
-                area.left() + along * area.width(), area.bottom() - rate / highest * area.height()
-            )
-
         for least, most, branch in self.steps:
-            ground = QRectF(point(least - 0.5, highest), point(most + 0.5, 0))
+            ground = QRectF(point(least - 0.5, self._highest), point(most + 0.5, 0))
             painter.fillRect(ground, theme.tint(self._picture.colours[branch.outcome]))
-        for rate in 0, highest / 2, highest:
-            start = point(self._least - 0.5, rate)
-            painter.setPen(pen(theme.line, 0.6))
-            painter.drawLine(QLineF(start, point(self._most + 0.5, rate)))
-            text = letter(f"{rate:.0%}", SMALL)
-            text.draw(painter, start.x() - text.width - 3, start.y(), theme.faint_text)
-        for total in self._ticks():
-            text, foot = letter(signed(total), SMALL), point(total, 0)
-            text.draw(
-                painter, foot.x() - text.width / 2, foot.y() + text.height / 2 + 4, theme.faint_text
-            )
-        if trace := self._picture.trace:
-            total = int(trace.truth.points(self._score)[0])
+        self._draw_axes(painter)
+        if (total := self._row_total) is not None:
             painter.setPen(pen(theme.text, 1, Qt.DashLine))
-            painter.drawLine(QLineF(point(total, 0), point(total, highest)))
+            painter.drawLine(QLineF(point(total, 0), point(total, self._highest)))
+        largest = max((size for *_, size in self.dots), default=1)
+        for total, rate, size in self.dots:
+            self._draw_dot(painter, point(total, rate), size / largest)
         for least, most, branch in self.steps:
             rate = branch.shares[self._subject]
             self._draw_step(painter, point(least - 0.5, rate), point(most + 0.5, rate))
-        for total, rate, size in dots:
-            self._draw_dot(painter, point(total, rate), size / max(size for *_, size in dots))
-        self._draw_key(painter, bool(dots))
+        self._draw_key(painter)
+
+    def _draw_axes(self, painter: QPainter) -> None:
+        ink = self._theme.faint_text
+        for rate in 0, self._highest / 2, self._highest:
+            start, text = self._point(self._least - 0.5, rate), letter(f"{rate:.0%}", SMALL)
+            painter.setPen(pen(self._theme.line, 0.6))
+            painter.drawLine(QLineF(start, self._point(self._most + 0.5, rate)))
+            text.draw(painter, start.x() - text.width - 3, start.y(), ink)
+        for total in self._ticks():
+            text, foot = letter(signed(total), SMALL), self._point(total, 0)
+            text.draw(painter, foot.x() - text.width / 2, foot.y() + text.height / 2 + 4, ink)
 
     def _ticks(self) -> range:
         span = self._most - self._least
@@ -111,10 +123,10 @@ class RiskPlot(QGraphicsRectItem):
         painter.setBrush(colour)
         painter.drawEllipse(centre, radius, radius)
 
-    def _draw_key(self, painter: QPainter, has_dots: bool) -> None:
+    def _draw_key(self, painter: QPainter) -> None:
         counted, estimated = letter("counted rows", SMALL), letter("tier's estimate", SMALL)
         left, middle = self._area.left() - 14, self.rect().bottom() - 3 - counted.height / 2
-        if has_dots:
+        if self.dots:
             self._draw_dot(painter, QPointF(left + 4, middle), 0.3)
             counted.draw(painter, left + 12, middle, self._theme.faint_text)
             left += counted.width + 24

@@ -13,7 +13,7 @@ from .lettering import SMALL, letter
 from .picture import Picture
 from .shapes import SIGN_RADIUS, draw_shape, draw_tick, pen, rounded
 from .theme import Hue, Theme
-from .tiers import signed, span_of, spans_text
+from .tiers import signed
 
 _TICK_BOX = 15
 
@@ -23,7 +23,7 @@ class ScoreCard(Card):
 
     def _measure(self) -> Size:
         self.title = letter(self.label, bold=True, line_width=200)
-        self._hint = letter("add the points of what is true", SMALL)
+        self._hint = letter("points for what is true", SMALL)
         return self._leaf_size(PAD + self.title.width + PAD + self._hint.width, self.title)
 
     def outline(self, rect: QRectF) -> QPainterPath:
@@ -46,7 +46,7 @@ class TierCard(ConditionCard):
 
     def _measure(self) -> Size:
         size = super()._measure()
-        self.spans = letter(spans_text(self.picture.tiers[self.node.section]), SMALL)
+        self.spans = letter(self.picture.tiers[self.node.section].text, SMALL)
         return size._replace(width=size.width + max(0, self.spans.width + PAD - self.bar.width))
 
     def _room_after_value(self) -> float:
@@ -87,5 +87,5 @@ class ScoreForm(QGraphicsRectItem):
             number.draw(painter, right - number.width, middle, theme.text)
         word, left = letter("Total", bold=True), right + 2 * PAD
         word.draw(painter, left, middle, theme.text)
-        possible = letter(f"from {spans_text([span_of(self._score.points)])}", SMALL)
-        possible.draw(painter, left + word.width + PAD, middle, theme.faint_text)
+        hint = letter("of the ticked points", SMALL)
+        hint.draw(painter, left + word.width + PAD, middle, theme.faint_text)

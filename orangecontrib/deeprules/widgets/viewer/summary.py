@@ -8,7 +8,6 @@ from ...logic.formula import Concept, columns, count_conditions
 from ...logic.text import name_text
 from .lettering import SMALL, Lettering, letter, letter_list
 from .picture import Picture, counted
-from .tiers import span_of, spans_text
 
 _WIDTH = 440
 # A larger part would not fit a line, and is not even worded.
@@ -29,9 +28,7 @@ def rest_summary(picture: Picture, node: Node, n_shown: int) -> Lettering:
     hidden = node.children[n_shown:]
     count = f"{len(hidden):,} more"
     if node.is_score:
-        return letter(
-            f"{count}, worth {spans_text([span_of(item.points or 0 for item in hidden)])}", SMALL
-        )
+        return letter(count, SMALL)
     return _decision(picture, hidden, f"{count}; ") or letter(count, SMALL)
 
 

@@ -1,61 +1,60 @@
 """Tiers: the branches that only compare a score with numbers, and the totals that each takes."""
 
-from collections.abc import Iterable
+import math
+from typing import NamedTuple
 
 from ...core.outline import Outline, Section
 from ...logic.formula import Score, Total
 
-#: The least and the most of some totals.
-Span = tuple[int, int]
+#: The least and the most of some totals. An open end is infinite.
+Span = tuple[float, float]
 
 
-def span_of(points: Iterable[int]) -> Span:
-    """What items with these points can add up to."""
-    listed = list(points)
-    return sum(min(each, 0) for each in listed), sum(max(each, 0) for each in listed)
+class Tier(NamedTuple):
+    score: Score
+    #: Those of its totals that earlier tiers have left.
+    spans: list[Span]
+
+    @property
+    def text(self) -> str:
+        """
+        >>> Tier(Score("Risk", (), ()), [(-math.inf, -1), (1, 1), (3, 5)]).text
+        '−1 or fewer, 1, 3 to 5 points'
+        """
+        if not self.spans:
+            return "no total is left"
+        unit = " point" if self.spans == [(1, 1)] else " points"
+        return signed(", ".join(_span_text(*span) for span in self.spans)) + unit
 
 
-def tier_score(outline: Outline, section: Section) -> Score | None:
-    """The score that a branch is a tier of. The default branch goes with the one before it."""
-    formulas = outline.rules.formulas
-    if section.branch is None or not formulas:
-        return None
-    formula = formulas[min(section.position, len(formulas) - 1)]
-    return formula.score if isinstance(formula, Total) else None
+def _span_text(least: float, most: float) -> str:
+    if most == math.inf:
+        return f"{least} or more"
+    if least == -math.inf:
+        return f"{most} or fewer"
+    return f"{least}" if least == most else f"{least} to {most}"
 
 
-def tier_spans(outline: Outline) -> dict[Section, list[Span]]:
-    """A tier takes those of its totals that earlier tiers have left."""
-    left = {score: [span_of(score.points)] for score in outline.scores}
-    spans = {}
-    for section in outline.branches:
-        if (score := tier_score(outline, section)) is None:
+def find_tiers(outline: Outline) -> dict[Section, Tier]:
+    """The default branch is a tier if the branch before it is."""
+    left = {score: [(-math.inf, math.inf)] for score in outline.scores}
+    formulas, tiers = outline.rules.formulas, {}
+    for section, total in zip(outline.branches, (*formulas, *formulas[-1:]), strict=False):
+        if not isinstance(total, Total):
             continue
-        lowest, highest = least, most = span_of(score.points)
-        if section.root and isinstance(total := section.root.formula, Total):
-            least = least if total.least is None else total.least
-            most = most if total.most is None else total.most
-        spans[section] = _within(left[score], least, most)
-        left[score] = _within(left[score], lowest, least - 1) + _within(
-            left[score], most + 1, highest
+        spans = left[total.score]
+        least = total.least if section.root and total.least is not None else -math.inf
+        most = total.most if section.root and total.most is not None else math.inf
+        tiers[section] = Tier(total.score, _within(spans, least, most))
+        left[total.score] = _within(spans, -math.inf, least - 1) + _within(
+            spans, most + 1, math.inf
         )
-    return spans
+    return tiers
 
 
-def _within(spans: list[Span], least: int, most: int) -> list[Span]:
+def _within(spans: list[Span], least: float, most: float) -> list[Span]:
     cut = ((max(low, least), min(high, most)) for low, high in spans)
-    return [(low, high) for low, high in cut if low <= high]
-
-
-def spans_text(spans: list[Span]) -> str:
-    """
-    >>> spans_text([(-2, 3)]), spans_text([(1, 1)]), spans_text([(0, 0), (4, 5)])
-    ('−2 to 3 points', '1 point', '0 or 4 to 5 points')
-    """
-    if not spans:
-        return "no total is left"
-    ranges = (f"{low}" if low == high else f"{low} to {high}" for low, high in spans)
-    return signed(" or ".join(ranges)) + (" point" if spans == [(1, 1)] else " points")
+    return [(low, high) for low, high in cut if low < high + 1]
 
 
 def signed(text: object) -> str:

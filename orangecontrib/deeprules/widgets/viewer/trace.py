@@ -4,6 +4,7 @@ from Orange.data import Table
 
 from ...core.outline import Node, Outline
 from ...logic.conditions import Condition
+from ...logic.explain.findings import values_text
 from ...logic.formula import Total, columns
 from ...logic.text import name_text
 from ...orange.classifier import DeepRuleClassifier
@@ -29,18 +30,16 @@ class Trace:
 
     def values_text(self, node: Node) -> str:
         """The row's values in a condition's columns, or its total; nothing for any other node."""
-        formula, values = node.formula, self.explanation.values
+        formula, cells = node.formula, self.explanation.cells
         if isinstance(formula, Total):
             return (
                 f"{name_text(formula.score.name)} = {signed(self.truth.points(formula.score)[0])}"
             )
         if not isinstance(formula, Condition):
             return ""
-        names = columns(self._outline.restate(formula))
+        restated = self._outline.restate(formula)
         # A row that is already preprocessed has no values in the original columns.
-        return ", ".join(
-            map(values.__getitem__, names if values.keys() >= {*names} else formula.columns)
-        )
+        return values_text(cells, restated if cells.keys() >= {*columns(restated)} else formula)
 
     def short_values(self, node: Node) -> str:
         """The same, without the name where there is only one."""

@@ -79,6 +79,11 @@ class DrawingView(ZoomView):
     def reveal(self, node: Node) -> None:
         self.ensureVisible(self.drawing.node_items[node].card_rect, 20, 20)
 
+    def settle(self) -> None:
+        """Take on a new size of the window now, and not when the event loop comes to it."""
+        self._refold_timer.stop()
+        self._refold()
+
     def _draw(self) -> None:
         self.drawing.draw(self._layout())
         self.refit()

@@ -2,7 +2,7 @@
 
 from AnyQt.QtCore import QEvent, QPoint, Qt
 from AnyQt.QtGui import QNativeGestureEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
-from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
+from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView, QToolButton, QWidget
 
 #: The least zoom at which the drawing is comfortable to read, and the most that fitting goes to.
 LEGIBLE, LARGEST_FIT = 0.8, 1.45
@@ -25,6 +25,16 @@ class ZoomView(QGraphicsView):
     @property
     def is_fitted(self) -> bool:
         return self._fit_floor is not None
+
+    def zoom_buttons(self) -> list[QToolButton]:
+        return [
+            QToolButton(text=text, toolTip=tip, clicked=action, minimumWidth=26)
+            for text, tip, action in (
+                ("−", "Zoom out (−, or Ctrl and the wheel)", lambda: self.zoom_by(1 / STEP)),
+                ("Fit", "Fit the whole drawing to the window (0)", self.fit_whole),
+                ("+", "Zoom in (+, or Ctrl and the wheel)", lambda: self.zoom_by(STEP)),
+            )
+        ]
 
     def fit_whole(self) -> None:
         self._fit_floor = _LEAST
