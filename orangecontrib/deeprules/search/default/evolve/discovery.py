@@ -18,6 +18,7 @@ from ....logic.formula import (
 )
 from ....logic.rewrite.factor import factor
 from ....logic.rewrite.transform import join, transform
+from ..interactions.regions import Region, doubtful_regions
 from ..interactions.scanner import Lead, Scanner
 from ..interactions.selection import Selection
 from ..kernels.arrays import VALUE
@@ -64,7 +65,7 @@ class Discovery:
         tree, family = self._population.best.tree, self._population.pricing.candidates.family
         uses = Counter(family[literals_of(tree) >> 1].tolist())
         if sum(count for count in uses.values() if count > 1) < _TANGLE:
-            return None
+            return
         outcome = Outcome.of(self._population)
         whole, is_dual = outcome.formula, outcome.described != self._target
         for tangle in _tangles(whole):
@@ -98,25 +99,15 @@ class Discovery:
         for (rows, _), table in zip(scans, tables, strict=True):
             yield [scanner.describe(group, rows, target) for group in scanner.pairs(table)]
         for rows, work in scans:
-            groups = scanner.groups(rows, target, work)
-            yield [scanner.describe(group, rows, target) for group in groups]
+            for groups in scanner.groups(rows, target, work):
+                yield [scanner.describe(group, rows, target) for group in groups]
 
-    def _regions(self, tree: np.ndarray) -> list[tuple[np.ndarray, float]]:
-        """The two sides of a formula that are worth a scan, with their bits, the larger first."""
+    def _regions(self, tree: np.ndarray) -> list[Region]:
         population, tuning = self._population, self._tuning
         population.runner.run(population.task, Job(EVALUATE, tree))
-        present, covered = population.pricing.present, population.runner.sets[0, VALUE]
-        sides = np.array([present & covered, present & ~covered])
-        counts = self._training.class_counts(sides)
-        own, total = counts[:, self._target], counts.sum(axis=1)
-        shares = np.array([own, total - own]) / np.maximum(total, 1e-300)
-        bits = -(shares * np.log2(np.maximum(shares, 1e-300))).sum(axis=0) * total
-        bits *= population.pricing.n_rows / total.sum()
-        least = min(tuning.scan_share * population.pricing.class_bits, tuning.scan_bits)
-        order = np.argsort(-bits, kind="stable")
-        return [
-            (sides[side], bits[side]) for side in order if bits[side] > max(least, _FEWEST_BITS)
-        ]
+        pricing, nodes = population.pricing, population.runner.sets[: len(tree), VALUE]
+        least = max(min(tuning.scan_share * pricing.class_bits, tuning.scan_bits), _FEWEST_BITS)
+        return doubtful_regions(self._training, pricing.present, self._target, nodes, least)
 
     def _work(self, bits: float, explains_nothing: bool) -> float:
         """Ordinary tables, on which a climb gets far, get less of it than puzzling ones."""
@@ -160,6 +151,7 @@ class Discovery:
         evaluated = trial.runner.run_all(
             pricing.task(trial.tariff, 0), [Job(EVALUATE, tree) for tree in trees]
         )
+        trees = [each.tree for each in evaluated]
         errors = min(each.errors for each in (trial.best, *evaluated))
         # With a union, the leads alone would each climb the long way to the same formula.
         first = min(evaluated[: len(unions)], key=lambda one: one.errors, default=None)

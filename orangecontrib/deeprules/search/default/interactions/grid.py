@@ -157,7 +157,7 @@ class _Fitter:
 
 
 def _best_parting(counts: np.ndarray) -> np.ndarray:
-    """[part, side]: the counts [side, cell] summed over two parts, cut best by the cells' shares."""
+    """[part, side]: the counts [side, cell] in the two parts that differ most in their shares."""
     order = np.argsort(-(counts[0] + 1e-9) / (counts.sum(axis=0) + 1e-3), kind="stable")
     inside = counts[:, order].cumsum(axis=1)
     both = np.array([inside, np.maximum(inside[:, -1:] - inside, 0)])

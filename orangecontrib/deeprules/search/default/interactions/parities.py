@@ -5,7 +5,7 @@ sample with as many rows of the class as of the rest, so a group takes only a fe
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -37,9 +37,9 @@ class Parities:
         return next((size - 1 for size in sizes if not self._n_halves(size, work)), sizes.stop - 1)
 
     def hidden_groups(
-        self, rows: np.ndarray, target: int, work: float, most: int
-    ) -> list[tuple[int, ...]]:
-        """The smallest groups of columns that stand out among some rows, best first."""
+        self, rows: np.ndarray, target: int, work: float
+    ) -> Iterator[list[tuple[int, ...]]]:
+        """For one size after another, the groups of columns that stand out, best first."""
         sets, classes, n_rows = self._sample(rows, target)
         differing = np.unpackbits((sets ^ classes).view(np.uint8), axis=1).sum(axis=1, dtype=int)
         alone = np.abs(n_rows - 2 * differing)
@@ -54,9 +54,8 @@ class Parities:
             best = members[found[np.argsort(-margins[found], kind="stable")]]
             groups = (tuple(sorted(set(group))) for group in self._columns[best].tolist())
             if hidden := [group for group in dict.fromkeys(groups) if len(group) > 1]:
-                return hidden[:most]
+                yield hidden
             smaller = max(smaller, margins.max())
-        return []
 
     def _n_halves(self, order: int, work: float) -> int:
         return max((n for n in self._up_to_rank if math.comb(n, order) <= work), default=0)

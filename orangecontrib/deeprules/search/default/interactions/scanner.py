@@ -1,12 +1,12 @@
 """Which groups of columns to look at, among which rows, and how much work that may take."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ....logic.formula import Formula, count_conditions
+from ....logic.formula import Formula, scores
 from ....logic.frame import Attribute
 from ...jit import ensure_compiled
 from ..conditions.screening import telling_columns
@@ -73,11 +73,12 @@ class Scanner:
     def pairs(self, tables: PairTables | None) -> list[list[Attribute]]:
         return self._attributes(tables.hidden_pairs(_MOST_PAIRS) if tables else [])
 
-    def groups(self, rows: np.ndarray, target: int, work: float) -> list[list[Attribute]]:
-        if len(self.bins.attributes) < 2:
-            return []
-        self.order_searched = self.order_searched or self._parities.highest_order(work)
-        return self._attributes(self._parities.hidden_groups(rows, target, work, _MOST_GROUPS))
+    def groups(self, rows: np.ndarray, target: int, work: float) -> Iterator[list[list[Attribute]]]:
+        """For one size after another, the groups that stand out."""
+        if len(self.bins.attributes) > 1:
+            self.order_searched = self.order_searched or self._parities.highest_order(work)
+            hidden = self._parities.hidden_groups(rows, target, work)
+            yield from (self._attributes(groups[:_MOST_GROUPS]) for groups in hidden)
 
     def summary(self, n_conditions: int) -> str:
         """What was tried, for a model that found nothing."""
@@ -98,20 +99,17 @@ class Scanner:
         settings, grid = self._settings, fit_grid(self._training, group, rows, target)
         if grid is None or grid.table.min() >= 0 or grid.table.max() <= 0:
             return []
-        synthesis = Synthesis(grid, settings)
         try:
-            leads = [Lead(synthesis.formula)]
-            if brevity(synthesis.opposite) < brevity(synthesis.formula):
-                leads.insert(0, Lead(synthesis.opposite, True))
+            leads = [Lead(Synthesis(settings).shortest(*grid))]
+            opposite = Synthesis(settings).shortest(grid.axes, -grid.table)
+            if brevity(opposite) < brevity(leads[0].formula):
+                leads.insert(0, Lead(opposite, True))
+            # A count is one leaf to the search, which would not see its depth.
+            if settings.at_least and settings.max_depth is None:
+                counting = Synthesis(settings, may_count=True).shortest(*grid)
+                leads += [Lead(counting)] * bool(scores(counting))
         except TooTangled:
             return []
-        saving = settings.tuning.evolution.count_saving
-        longest = count_conditions(leads[0].formula) - saving
-        # A count is one leaf to the search, which would not see its depth.
-        may_count = settings.at_least and settings.max_depth is None and longest > len(group)
-        count = synthesis.as_count() if may_count else None
-        if count is not None and count_conditions(count) <= longest:
-            leads.append(Lead(count))
         return leads
 
 

@@ -5,17 +5,16 @@ second make one term, and both of its factors are written in the same way.
 """
 
 import math
-from functools import cached_property
 from itertools import combinations, groupby, permutations, product
 
 import numpy as np
 
 from ....logic.conditions import OneOf, SameLabel
-from ....logic.formula import ALWAYS, NEVER, Formula, Score, Total, depth
+from ....logic.formula import ALWAYS, NEVER, Formula, Score, Total, count_conditions, depth, scores
 from ....logic.rewrite.transform import join, spliced
 from ..evolve.reading import brevity
 from ..settings import Settings
-from .grid import Axis, Grid
+from .grid import Axis
 
 #: The name of every score that is made here, until a model needs to tell two apart.
 COUNT = "Count"
@@ -31,24 +30,34 @@ class TooTangled(Exception):
 
 
 class Synthesis:
-    """Formulas for one grid, and for its opposite."""
+    """Formulas for tables. With `may_count`, parts of them may be totals of points."""
 
-    def __init__(self, grid: Grid, settings: Settings) -> None:
-        self._grid, self._settings = grid, settings
+    def __init__(self, settings: Settings, may_count: bool = False) -> None:
+        self._settings, self._may_count = settings, may_count
         self._known: dict[tuple[tuple[Axis, ...], bytes], Formula] = {}
         self._comparisons = 0
 
-    @cached_property
-    def formula(self) -> Formula:
-        return self._shortest(*self._grid)
+    def shortest(self, axes: tuple[Axis, ...], table: np.ndarray) -> Formula:
+        """A formula that is true where the table holds 1, and false where it holds -1."""
+        if table.min() >= 0 or table.max() <= 0:
+            return ALWAYS if table.max() > 0 else NEVER
+        key = axes, table.tobytes()
+        if key not in self._known:
+            if len(axes) == 1:
+                self._known[key] = self._one_column(axes[0], table.tolist())
+            else:
+                self._known[key] = self._agreement(axes, table) or self._several(axes, table)
+        return self._known[key]
 
-    @cached_property
-    def opposite(self) -> Formula:
-        return self._shortest(self._grid.axes, -self._grid.table)
+    def _several(self, axes: tuple[Axis, ...], table: np.ndarray) -> Formula:
+        parted = self._parted(axes, table)
+        saving = 1 if scores(parted) else self._settings.tuning.evolution.count_saving
+        longest = count_conditions(parted) - saving
+        counted = self._counted(axes, table) if self._may_count and longest > len(axes) else None
+        return counted if counted and count_conditions(counted) <= longest else parted
 
-    def as_count(self) -> Formula | None:
+    def _counted(self, axes: tuple[Axis, ...], table: np.ndarray) -> Formula | None:
         """The table as some totals of points for each column, if it depends on nothing else."""
-        axes, table = self._grid
         alike = [_alike(np.moveaxis(table, n, 0).reshape(a.length, -1)) for n, a in enumerate(axes)]
         if math.prod(math.factorial(len(kinds)) for _, kinds in alike) > _MOST_POINT_CHOICES:
             return None
@@ -60,13 +69,15 @@ class Synthesis:
             totals = sum(own[codes] for own, codes in zip(points, cells, strict=True))
             inside, outside = set(totals[is_inside].tolist()), set(totals[~is_inside].tolist())
             if inside and outside and inside.isdisjoint(outside):
-                options.append(self._count(points, inside, sorted(inside | outside)))
+                options.append(self._count(axes, points, inside, sorted(inside | outside)))
         return min(options, key=brevity, default=None)
 
-    def _count(self, points: list[np.ndarray], inside: set[int], totals: list[int]) -> Formula:
+    def _count(
+        self, axes: tuple[Axis, ...], points: list[np.ndarray], inside: set[int], totals: list[int]
+    ) -> Formula:
         items = {
-            self._shortest((axis,), np.where(own == number, 1, -1).astype(np.int8)): number
-            for axis, own in zip(self._grid.axes, points, strict=True)
+            self.shortest((axis,), np.where(own == number, 1, -1).astype(np.int8)): number
+            for axis, own in zip(axes, points, strict=True)
             for number in range(1, own.max() + 1)
         }
         score = Score(COUNT, tuple(items), tuple(items.values()))
@@ -78,17 +89,6 @@ class Synthesis:
             for run in runs
         ]
         return join([Total(score, least, most) for least, most in ends], False)
-
-    def _shortest(self, axes: tuple[Axis, ...], table: np.ndarray) -> Formula:
-        if table.min() >= 0 or table.max() <= 0:
-            return ALWAYS if table.max() > 0 else NEVER
-        key = axes, table.tobytes()
-        if key not in self._known:
-            if len(axes) == 1:
-                self._known[key] = self._one_column(axes[0], table.tolist())
-            else:
-                self._known[key] = self._agreement(axes, table) or self._parted(axes, table)
-        return self._known[key]
 
     def _one_column(self, axis: Axis, marks: list[int]) -> Formula:
         name, quantity = axis.attribute.name, axis.quantity
@@ -155,7 +155,7 @@ class Synthesis:
             is_within = (sign * kinds[:, sign * pattern >= 0] > 0).all(axis=1)
             own = np.where(kind == number, sign, np.where(is_within[kind], 0, -sign))
             factors = [
-                self._shortest(axes, part.astype(np.int8).reshape([a.length for a in axes]))
+                self.shortest(axes, part.astype(np.int8).reshape([a.length for a in axes]))
                 for axes, part in ((first, own), (second, pattern))
             ]
             terms.append(join(spliced(factors, not is_and), not is_and))
