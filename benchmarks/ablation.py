@@ -1,74 +1,53 @@
 """What each part of the default search is worth: the benchmark with that part switched off.
 
-python benchmarks/ablation.py FOLDER
+python benchmarks/ablation.py FOLDER [--seeds 5]
+
+Tables of over 20,000 rows, or of over 20 classes, are left out for time.
 """
 
-import argparse
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
-from peers import cross_validate, orange_peer, print_header, print_row, summarise
-from tables import read_folder, small_tables
+from peers import Score, cross_validate, print_header, print_row, search_peer, summarise
+from tables import command_line, is_quick, read_folder, special_tables
 
-from orangecontrib.deeprules import DeepRuleLearner
 from orangecontrib.deeprules.search.default.settings import PARTS, Settings
-from orangecontrib.deeprules.search.examples import Examples
+
+CHANGES = {"at_least": [False], "compare_columns": [False], "simplicity": [3, 7], "effort": [2]}
 
 
-class Without(DeepRuleLearner):
-    def __init__(self, part: str) -> None:
-        super().__init__()
-        self.part = part
-
-    def _settings(self, examples: Examples) -> Settings:
-        return replace(super()._settings(examples), without=frozenset([self.part]))
-
-
-def variants() -> Iterator[tuple[str, DeepRuleLearner]]:
+def variants() -> Iterator[tuple[str, Settings]]:
     for part in PARTS:
-        yield f"without {part}", Without(part)
-    changes = {
-        "negation": [False],
-        "at_least": [False],
-        "compare_columns": [False],
-        "max_depth": [2],
-        "simplicity": [3, 7],
-        "effort": [2, 4],
-    }
-    for name, values in changes.items():
+        yield f"without {part}", Settings(without=frozenset([part]))
+    for name, values in CHANGES.items():
         for value in values:
-            yield f"`{name}={value}`", DeepRuleLearner(**{name: value})
+            yield f"`{name}={value}`", Settings(**{name: value})
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path, help="tables with a meta column 'fold'")
-    groups = read_folder(parser.parse_args().folder)
-    groups["small"] = dict(small_tables(groups.get("real", {})))
-    DeepRuleLearner()(groups["small"]["iris"])
+    parser = command_line(__doc__)
+    parser.add_argument("--only", nargs="+", help="variants whose names hold any of these words")
+    arguments = parser.parse_args()
+    read = read_folder(arguments.folder)
+    groups = {name: [*filter(is_quick, read[name].values())] for name in ("field", "real", "logic")}
+    groups["special"] = [data for _, data in special_tables()]
 
-    def measure(learner: DeepRuleLearner) -> list:
-        peer = orange_peer(learner)
-        return [
-            summarise(cross_validate(peer, data) for data in tables.values())
-            for tables in groups.values()
-        ]
+    def measure(settings: Settings) -> list[Score]:
+        peers = [search_peer(replace(settings, random_state=n)) for n in range(arguments.seeds)]
+        return [summarise(cross_validate(peers, data) for data in each) for each in groups.values()]
 
-    # Accuracy and AUC are given as differences from the default's, sizes and times as ratios.
-    defaults = measure(DeepRuleLearner())
-    first = next(iter(groups))
+    # Accuracy and AUC are given as differences from the default's, sizes as ratios.
+    defaults = measure(Settings())
     titles = (title for group in groups for title in (f"{group} %", "size"))
-    print_header("variant", *titles, f"{first} AUC", f"{first} time")
-    for name, learner in variants():
-        pairs = list(zip(measure(learner), defaults, strict=True))
-        cells = []
+    print_header("variant", *titles, "field AUC", "real AUC")
+    for name, settings in variants():
+        if arguments.only and not any(word in name for word in arguments.only):
+            continue
+        pairs, cells = list(zip(measure(settings), defaults, strict=True)), []
         for score, default in pairs:
             cells.append(f"{score.accuracy - default.accuracy:+.2f}")
             cells.append(f"×{score.conditions / default.conditions:.2f}")
-        score, default = pairs[0]
-        auc, time = score.auc - default.auc, score.seconds / default.seconds
-        print_row(name, *cells, f"{auc:+.3f}", f"×{time:.2f}")
+        print_row(name, *cells, *(f"{own.auc - default.auc:+.3f}" for own, default in pairs[:2]))
 
 
 if __name__ == "__main__":

@@ -1,48 +1,60 @@
-"""Accuracy, AUC and size of the default learner, beside JRip and Orange's Tree.
+"""Accuracy, AUC and size of the default learner, beside JRip, logistic regression and a forest.
 
-python benchmarks/accuracy.py FOLDER
+python benchmarks/accuracy.py FOLDER [--seeds 5] [--groups field real]
 """
 
-import argparse
-from pathlib import Path
-
 import numpy as np
-from Orange.classification import TreeLearner
 from Orange.data import Table
-from peers import Peer, cross_validate, jrip_peer, orange_peer, print_header, print_row, summarise
-from tables import read_folder, small_tables
+from peers import (
+    Peer,
+    Score,
+    cross_validate,
+    jrip_peer,
+    orange_peer,
+    print_header,
+    print_row,
+    sklearn_peer,
+    summarise,
+)
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from tables import command_line, read_folder, small_tables
 
 from orangecontrib.deeprules import DeepRuleLearner, poker_pairs, poker_preset
 
+GROUPS = "field", "real", "logic", "poker", "small", "pairs"
 SEEDS = range(10)
 AND_OR = {"at_least": False, "compare_columns": False}
+#: Each measure's title and format, and how many of the peers show it.
+MEASURES = {
+    "accuracy": ("%", "{:.2f}", 4),
+    "auc": ("AUC", "{:.3f}", 4),
+    "conditions": ("size", "{:,.1f}", 2),
+    "depth": ("depth", "{:.1f}", 1),
+}
 
 
-def compare(group: str, tables: dict[str, Table], peers: dict[str, Peer]) -> None:
-    def show(name: str, scores: list) -> None:
-        print_row(
-            name,
-            *(f"{score.accuracy:.2f}" for score in scores),
-            *(f"{score.auc:.3f}" for score in scores),
-            *(f"{score.conditions:,.1f}" for score in scores),
+def compare(group: str, tables: dict[str, Table], peers: dict[str, Peer | list[Peer]]) -> None:
+    def show(name: str, scores: list[Score]) -> None:
+        cells = (
+            form.format(getattr(each, key))
+            for key, (_, form, n) in MEASURES.items()
+            for each in scores[:n]
         )
+        print_row(name, *cells)
 
-    measures = "%", "AUC", "size"
-    print_header(group, *(f"{peer} {measure}" for measure in measures for peer in peers))
+    print_header(
+        group, *(f"{peer} {title}" for title, _, n in MEASURES.values() for peer in [*peers][:n])
+    )
     results = []
     for name, data in tables.items():
         results.append([cross_validate(peer, data) for peer in peers.values()])
         show(name, results[-1])
-    if len(results) > 1:
-        show("**mean**", [summarise(scores) for scores in zip(*results, strict=True)])
-    ours = [summarise(scores[0] for scores in results)]
-    for seed in SEEDS[1:5]:
-        peer = orange_peer(DeepRuleLearner(random_state=seed))
-        ours.append(summarise(cross_validate(peer, data) for data in tables.values()))
-    accuracy, _, sizes, _ = np.array(ours).T
+    means = [summarise(scores) for scores in zip(*results, strict=True)]
+    show("**mean**", means)
+    ours, _, logistic, _ = means
     print(
-        f"\nOver five seeds: {accuracy.mean():.2f}% ({accuracy.min():.2f}–{accuracy.max():.2f}) "
-        f"with {sizes.mean():.1f} conditions ({sizes.min():.1f}–{sizes.max():.1f})."
+        f"\nOur AUC is {ours.auc:.4f}. Log loss: ours {ours.log_loss:.3f}, logistic {logistic.log_loss:.3f}."
     )
 
 
@@ -65,15 +77,22 @@ def poker_tasks() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path, help="tables with a meta column 'fold'")
-    groups = read_folder(parser.parse_args().folder)
+    parser = command_line(__doc__)
+    parser.add_argument("--groups", nargs="+", default=GROUPS)
+    arguments = parser.parse_args()
+    groups = read_folder(arguments.folder)
     groups["small"] = dict(small_tables(groups.get("real", {})))
     with jrip_peer() as jrip:
-        ours, tree = orange_peer(DeepRuleLearner()), orange_peer(TreeLearner())
-        for group, tables in groups.items():
-            compare(group, tables, {"Ours": ours, "JRip": jrip, "Tree": tree})
-    poker_tasks()
+        peers = {
+            "Ours": [orange_peer(DeepRuleLearner(random_state=n)) for n in range(arguments.seeds)],
+            "JRip": jrip,
+            "Logistic": sklearn_peer(LogisticRegression(C=0.3, max_iter=1000)),
+            "Forest": sklearn_peer(RandomForestClassifier(random_state=0, n_jobs=-1)),
+        }
+        for group in filter(groups.__contains__, arguments.groups):
+            compare(group, groups[group], peers)
+    if "pairs" in arguments.groups:
+        poker_tasks()
 
 
 if __name__ == "__main__":

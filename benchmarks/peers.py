@@ -3,7 +3,7 @@
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,17 @@ from Orange.classification import Learner
 from Orange.data import Table
 from Orange.tree import Node, TreeModel
 from scipy.stats import gmean
+from sklearn.base import ClassifierMixin
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
 from sklearn.metrics import roc_auc_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from orangecontrib.deeprules.logic.formula import count_conditions, depth
+from orangecontrib.deeprules.orange.learners.training import to_examples
+from orangecontrib.deeprules.search.default.learn import learn
+from orangecontrib.deeprules.search.default.settings import Settings
 
 WEKA = "/usr/share/java/weka.jar"
 
@@ -22,6 +32,7 @@ class Fit(NamedTuple):
     probabilities: np.ndarray
     conditions: float
     seconds: float
+    depth: float = np.nan
 
 
 class Score(NamedTuple):
@@ -29,6 +40,8 @@ class Score(NamedTuple):
     auc: float
     conditions: float
     seconds: float
+    log_loss: float
+    depth: float
 
 
 #: Learns from the first table, and predicts the second.
@@ -51,7 +64,39 @@ def orange_peer(learner: Learner) -> Peer:
         model = learner(train)
         seconds = time.perf_counter() - start
         size = _inner_nodes(model.root) if isinstance(model, TreeModel) else model.n_conditions
-        return Fit(model(test, model.Probs), size, seconds)
+        depth = np.nan if isinstance(model, TreeModel) else model.depth
+        return Fit(model(test, model.Probs), size, seconds, depth)
+
+    return fit
+
+
+def search_peer(settings: Settings) -> Peer:
+    """The default search, with settings that the learner does not offer."""
+
+    def fit(train: Table, test: Table) -> Fit:
+        start = time.perf_counter()
+        rules = learn(to_examples(train), settings, lambda _: None)
+        seconds = time.perf_counter() - start
+        probabilities = rules.probabilities(rules.truth(to_examples(test).frame))
+        return Fit(
+            probabilities, count_conditions(*rules.formulas), seconds, depth(*rules.formulas)
+        )
+
+    return fit
+
+
+def sklearn_peer(classifier: ClassifierMixin) -> Peer:
+    """Behind one column for each label, imputed means and standardising."""
+
+    def fit(train: Table, test: Table) -> Fit:
+        is_label = [each.is_discrete for each in train.domain.attributes]
+        labels = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+        columns = make_column_transformer((labels, is_label), remainder=SimpleImputer())
+        model = make_pipeline(columns, StandardScaler(), classifier)
+        spent = seconds(lambda: model.fit(train.X, train.Y))
+        probabilities = np.zeros((len(test), len(train.domain.class_var.values)))
+        probabilities[:, model.classes_.astype(int)] = model.predict_proba(test.X)
+        return Fit(probabilities, np.nan, spent)
 
     return fit
 
@@ -90,11 +135,13 @@ def jrip_peer() -> Iterator[Peer]:
 
 def score(peer: Peer, train: Table, test: Table) -> Score:
     """AUC is each class's against the rest, weighted by the classes' sizes."""
-    probabilities, conditions, seconds = peer(train, test)
+    probabilities, conditions, seconds, depth = peer(train, test)
     present, sizes = np.unique(test.Y.astype(int), return_counts=True)
     aucs = [roc_auc_score(c == test.Y, probabilities[:, c]) for c in present if len(present) > 1]
     auc = np.average(aucs, weights=sizes) if aucs else np.nan
-    return Score(100 * np.mean(probabilities.argmax(axis=1) == test.Y), auc, conditions, seconds)
+    accuracy = 100 * np.mean(probabilities.argmax(axis=1) == test.Y)
+    own = probabilities[np.arange(len(test)), test.Y.astype(int)]
+    return Score(accuracy, auc, conditions, seconds, -np.log(own.clip(1e-15)).mean(), depth)
 
 
 def folds(data: Table) -> Iterator[tuple[Table, Table]]:
@@ -104,15 +151,18 @@ def folds(data: Table) -> Iterator[tuple[Table, Table]]:
         yield data[fold != number].copy(), data[fold == number].copy()
 
 
-def cross_validate(peer: Peer, data: Table) -> Score:
-    return Score(*np.mean([score(peer, *split) for split in folds(data)], axis=0))
+def cross_validate(peers: Peer | Sequence[Peer], data: Table) -> Score:
+    """The mean over the folds, and over the peers if there are several, as for several seeds."""
+    peers = peers if isinstance(peers, Sequence) else [peers]
+    return Score(*np.mean([score(peer, *split) for split in folds(data) for peer in peers], axis=0))
 
 
 def summarise(scores: Iterable[Score]) -> Score:
-    """Over tables: the mean accuracy and AUC, and the geometric mean of sizes and of times."""
-    accuracy, auc, conditions, seconds = np.array(list(scores)).T
+    """Over tables: the geometric mean of sizes and of times, and the mean of the rest."""
+    columns = Score(*np.array(list(scores)).T)
     # A constant model counts as one condition, or it would make the whole mean zero.
-    return Score(accuracy.mean(), auc.mean(), gmean(np.maximum(conditions, 1)), gmean(seconds))
+    sizes = gmean(np.maximum(columns.conditions, 1))
+    return Score(*map(np.mean, columns))._replace(conditions=sizes, seconds=gmean(columns.seconds))
 
 
 def print_row(*cells: object) -> None:

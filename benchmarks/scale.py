@@ -18,7 +18,8 @@ import scipy.sparse as sp
 from Orange.data import DiscreteVariable, Domain, Table
 from peers import print_header, print_row, seconds
 from sklearn.ensemble import HistGradientBoostingClassifier
-from tables import numeric_table, with_noise
+from sklearn.metrics import roc_auc_score
+from tables import numeric_table, slanted, with_noise
 
 from orangecontrib.deeprules import DeepRuleLearner
 
@@ -84,6 +85,23 @@ def boosting(*shape: int) -> list[str]:
     return [f"{warm:.2f}", "", "", f"{100 * np.mean(model.predict(data.X) == clean):.3f}"]
 
 
+def beside_boosting(n_rows: int) -> list[str]:
+    """On the slanted boundary, with 50,000 further rows to test on."""
+    data = slanted(n_rows + 50_000)
+    train, test = data[:n_rows], data[n_rows:]
+    learner, peer = DeepRuleLearner(), HistGradientBoostingClassifier(random_state=0)
+    model = learner(train)
+    ours = np.median([seconds(lambda: learner(train)) for _ in range(3)])
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    theirs = np.median([seconds(lambda: peer.fit(train.X, train.Y)) for _ in range(3)])
+    aucs = (
+        roc_auc_score(test.Y, p[:, 1])
+        for p in (model(test, model.Probs), peer.predict_proba(test.X))
+    )
+    times = f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}×"
+    return [*times, *(f"{auc:.4f}" for auc in aucs), str(model.n_conditions), f"{peak:,.0f}"]
+
+
 def first_fits(cache: str) -> list[str]:
     os.environ["NUMBA_CACHE_DIR"] = cache
     data = Table("heart_disease")
@@ -94,8 +112,8 @@ def popcount_rates(n_conditions: int, n_rows: int) -> list[str]:
     """Our count of all conditions by class, and a bare loop of AND and popcount."""
     import numba
 
-    from orangecontrib.deeprules.search.default.kernels import arrays, simd, tables
-    from orangecontrib.deeprules.search.jit import popcount
+    from orangecontrib.deeprules.search.default.kernels import arrays, tables
+    from orangecontrib.deeprules.search.jit import popcount, simd
 
     @numba.njit
     def bare(rows, occupied, counts):
@@ -145,6 +163,10 @@ def main() -> None:
     for n_classes in 10, 100:
         show(f"50,000 rows × 20 numbers, {n_classes} classes", fit, classes, 50_000, n_classes)
     show("20,000 rows × 20,000 words, sparse", fit, text, 20_000, 20_000)
+
+    print_header("slanted", "fit, s", "boosting, s", "speed", "AUC", "boosting's", "size", "MiB")
+    for n_rows in 100_000, 1_000_000:
+        show(f"{n_rows:,} rows", beside_boosting, n_rows)
 
     print_header("heart_disease", "first fit, s", "second fit, s")
     with tempfile.TemporaryDirectory() as cache:

@@ -3,18 +3,12 @@
 python benchmarks/speed.py FOLDER
 """
 
-import argparse
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-
-import numba
+import joblib
 import numpy as np
 from Orange.data import Table
 from peers import Peer, folds, jrip_peer, orange_peer, print_header, print_row
 from scipy.stats import gmean
-from tables import read_folder
-from threadpoolctl import threadpool_limits
+from tables import command_line, read_folder
 
 from orangecontrib.deeprules import DeepRuleLearner
 
@@ -22,14 +16,6 @@ from orangecontrib.deeprules import DeepRuleLearner
 SLOW = 0.1
 #: Folds are run three times, or until they have taken this many seconds. The last round counts.
 WARMING = 2.0
-
-
-@contextmanager
-def one_core() -> Iterator[None]:
-    threads, numba.config.NUMBA_NUM_THREADS = numba.config.NUMBA_NUM_THREADS, 1
-    with threadpool_limits(1):
-        yield
-    numba.config.NUMBA_NUM_THREADS = threads
 
 
 def seconds(peer: Peer, data: Table) -> float:
@@ -42,20 +28,17 @@ def seconds(peer: Peer, data: Table) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path, help="tables with a meta column 'fold'")
-    groups = read_folder(parser.parse_args().folder)
+    groups = read_folder(command_line(__doc__).parse_args().folder)
     learner = DeepRuleLearner()
     learner(Table("iris"))
     ours = orange_peer(learner)
-    cores = f"{numba.config.NUMBA_NUM_THREADS} cores"
+    cores = f"{joblib.cpu_count()} cores"
     print_header("table", "JRip, ms", f"{cores}, ms", "speed", "1 core, ms", "speed")
     ratios = []
     with jrip_peer() as jrip:
         for name, data in (item for tables in groups.values() for item in tables.items()):
             theirs, shared = seconds(jrip, data), seconds(ours, data)
-            with one_core():
-                alone = seconds(ours, data)
+            alone = seconds(orange_peer(DeepRuleLearner(n_jobs=1)), data)
             speeds = ["", ""]
             if theirs >= SLOW:
                 ratios.append((theirs / shared, theirs / alone))

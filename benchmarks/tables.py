@@ -1,5 +1,6 @@
 """The tables that the benchmarks use. Each has a meta column `fold`."""
 
+import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,19 +9,28 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from sklearn import datasets
 from sklearn.model_selection import StratifiedKFold
 
+from orangecontrib.deeprules import poker_preset
+
 #: Tables by group, and then by name.
 Groups = dict[str, dict[str, Table]]
 
 NOISY_ROWS, NOISE = 600, 0.1
 
 
+def command_line(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description.splitlines()[0])
+    parser.add_argument("folder", type=Path, help="tables with a meta column 'fold'")
+    parser.add_argument("--seeds", type=int, default=5)
+    return parser
+
+
 def read_folder(folder: Path) -> Groups:
-    """Every `NAME.tab.gz`. Its name tells its group."""
-    groups: Groups = {"real": {}, "logic": {}, "poker": {}}
-    for path in sorted(folder.glob("*.tab.gz")):
+    """Every `NAME.tab.gz`, whose name tells its group, and those in the subfolder `field`."""
+    groups: Groups = {"field": {}, "real": {}, "logic": {}, "poker": {}}
+    for path in sorted([*folder.glob("*.tab.gz"), *folder.glob("field/*.tab.gz")]):
         name = path.name.removesuffix(".tab.gz")
         group = {"monk": "logic", "planted": "logic", "poker": "poker"}.get(name.split("-")[0])
-        groups[group or "real"][name] = Table(str(path))
+        groups["field" if path.parent != folder else group or "real"][name] = Table(str(path))
     if not any(groups.values()):
         raise SystemExit(f"{folder} holds no .tab.gz file.")
     return {group: tables for group, tables in groups.items() if tables}
@@ -39,9 +49,9 @@ def with_noise(
     return (y + random.integers(1, n_classes, len(y)) * (random.random(len(y)) < share)) % n_classes
 
 
-def with_folds(data: Table) -> Table:
+def with_folds(data: Table, seed: int = 0) -> Table:
     fold = np.empty((len(data), 1))
-    splits = StratifiedKFold(5, shuffle=True, random_state=0).split(data.X, data.Y)
+    splits = StratifiedKFold(5, shuffle=True, random_state=seed).split(data.X, data.Y)
     for number, (_, rows) in enumerate(splits):
         fold[rows] = number
     domain = Domain(data.domain.attributes, data.domain.class_var, [ContinuousVariable("fold")])
@@ -62,3 +72,38 @@ def small_tables(real: dict[str, Table]) -> Iterator[tuple[str, Table]]:
         y = with_noise(sample.Y, len(data.domain.class_var.values), NOISE, random)
         domain = Domain(data.domain.attributes, data.domain.class_var)
         yield f"{name}-noisy", with_folds(Table.from_numpy(domain, sample.X, y))
+
+
+def slanted(n_rows: int) -> Table:
+    """A noisy boundary across 8 of 20 columns."""
+    random = np.random.default_rng(0)
+    weights = random.uniform(0.5, 1.5, 8) * random.choice([-1, 1], 8)
+    x = random.normal(size=(n_rows, 20))
+    return numeric_table(x, x[:, :8] @ weights + random.logistic(size=n_rows) > 0)
+
+
+def special_tables() -> Iterator[tuple[str, Table]]:
+    """Kinds of table that some part of the search exists for, and that the other groups lack."""
+    random = np.random.default_rng(0)
+    x = random.random((30_000, 8))
+    y = (x[:, 0] > 0.613) & (x[:, 1] < 0.271) | (x[:, 2] > 0.907) & (x[:, 3] > 0.358)
+    yield "clean thresholds", with_folds(numeric_table(x, y))
+    yield "clean bands", with_folds(numeric_table(x[:10_000], (x[:10_000, 0] * 12).astype(int)))
+    x = random.random((400, 20))
+    yield "noise", with_folds(numeric_table(x, random.random(400) < 0.45))
+    x = random.random((4000, 30))
+    parity = with_noise((x[:, :3] > 0.5).sum(axis=1) % 2, 2, 0.05, random)
+    yield "hidden parity", with_folds(numeric_table(x, parity))
+    hands = poker_preset("pairs4")[0]
+    # With no labels in common, no columns can be compared.
+    columns = [
+        DiscreteVariable(each.name, [f"{each.name} {label}" for label in each.values])
+        for each in hands.domain.attributes
+    ]
+    domain = Domain(columns, hands.domain.class_var)
+    yield "pairs", with_folds(Table.from_numpy(domain, hands.X, hands.Y))
+
+
+def is_quick(data: Table) -> bool:
+    """Whether a table is small enough to be fitted thousands of times."""
+    return len(data) <= 20_000 and len(data.domain.class_var.values) <= 20
