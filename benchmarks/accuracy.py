@@ -53,9 +53,8 @@ def compare(group: str, tables: dict[str, Table], peers: dict[str, Peer | list[P
     means = [summarise(scores) for scores in zip(*results, strict=True)]
     show("**mean**", means)
     ours, _, logistic, _ = means
-    print(
-        f"\nOur AUC is {ours.auc:.4f}. Log loss: ours {ours.log_loss:.3f}, logistic {logistic.log_loss:.3f}."
-    )
+    losses = f"ours {ours.log_loss:.3f}, logistic regression's {logistic.log_loss:.3f}"
+    print(f"\nOur AUC is {ours.auc:.4f}. Log loss: {losses}.")
 
 
 def poker_tasks() -> None:

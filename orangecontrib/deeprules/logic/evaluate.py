@@ -10,6 +10,8 @@ from .frame import Frame
 
 #: Columns' names, each with the number or the label that a blank in it stands for.
 Typical = tuple[tuple[str, float | str], ...]
+#: Up to this many labels, comparing with each is quicker than looking the values up.
+_FEW_LABELS = 8
 
 
 class Truth:
@@ -110,6 +112,10 @@ class Truth:
 
     def _one_of(self, condition: OneOf) -> np.ndarray:
         values, labels = self.column(condition.column), self._labels(condition.column)
+        if len(condition.labels) > _FEW_LABELS:
+            chosen = set(condition.labels)
+            holds = [(label in chosen) != condition.negated for label in labels]
+            return np.array([*holds, condition.negated, False])[label_numbers(values, labels)]
         listed = np.zeros(len(values), bool)
         for label in condition.labels:
             if label in labels:

@@ -137,20 +137,19 @@ class Costs:
     def loss(self, draft: Draft) -> float:
         """A mix of the code of each branch's classes, of the decisions' cost, and of the ranking."""
         table, share = draft.table, self.tuning.accuracy_share
-        decisions = self._off_goal(draft) if self.decider.has_floor else self._verdicts(table)
-        codes = (1 - share) * entropy(table).sum() + share * decisions
+        codes = (1 - share) * entropy(table).sum() + share * self.decisions(draft)
         return float(codes + self.ranking_worth * (1 - ranking(table)))
 
-    def _verdicts(self, table: np.ndarray) -> float:
-        """The nats that tell right answers from wrong ones, at their stakes."""
+    def decisions(self, draft: Draft) -> float:
+        """The nats that tell right answers from wrong at their stakes, or a floor's regret."""
+        if self.decider.has_floor:
+            return self.tuning.floor_worth * self.nats * self.decider.regret(self.expected(draft))
+        table = draft.table
         staked = table * self.decider.stakes
         right = staked.max(axis=1).sum() / staked.sum()
         # Being wrong more often than right is no cheaper for being predictable.
         each = entropy(np.array([right, 1 - right])) if right > 0.5 else np.log(2) + 0.5 - right
         return float(each * table.sum())
-
-    def _off_goal(self, draft: Draft) -> float:
-        return self.tuning.floor_worth * self.nats * self.decider.regret(self.expected(draft))
 
     def proof(self, draft: Draft) -> float:
         """What a draft must gain to be more than chance."""

@@ -11,7 +11,7 @@ from ...logic.rewrite.simplify import simplify
 from .costs import Costs, Draft
 from .finish.polishing import Description
 from .finish.tiers import Splitter
-from .parts import Finding, Part, PartFinder, first_cut
+from .parts import Finding, Part, PartFinder, cheapest_ladder, first_cut
 from .scores.cards import Card
 from .scores.ladder import ladders
 
@@ -52,6 +52,8 @@ class Cover:
     def drafts(self) -> list[Draft]:
         """Those of the best parts, and those in which one score serves all classes."""
         parts = [finding.best for finding in self.findings if finding.best]
+        if self.is_binary:
+            return [*self.assemble(parts), *self._mixed_drafts()]
         return [*self.assemble(parts), *self._shared_drafts(parts)]
 
     def assemble(self, parts: Sequence[Part]) -> list[Draft]:
@@ -59,7 +61,7 @@ class Cover:
         key = tuple(getattr(part.content, "formula", part.content) for part in parts)
         if key not in self._assembled:
             if self.is_binary and len(parts) == 1 and isinstance(card := parts[0].content, Card):
-                self._assembled[key] = list(ladders(card, self.costs))
+                self._assembled[key] = self._ladders(card)
             else:
                 self._assembled[key] = list(self._split(*self._in_order(parts)))
         return self._assembled[key]
@@ -80,6 +82,14 @@ class Cover:
         return (
             present & ~self.costs.training.covered(formula) if formula and is_decisive else present
         )
+
+    def _ladders(self, card: Card) -> list[Draft]:
+        drafts, finder = list(ladders(card, self.costs)), self.finder
+        if drafts and self.costs.decider.has_floor:
+            # Whole points may leave no cut near the floor.
+            best = min(drafts, key=self.costs).formulas
+            drafts += Splitter(self.costs, best, [], finder.candidates, finder.poll).at_floor()
+        return drafts
 
     def _class_order(self) -> list[int]:
         """The target, and then the classes that are easiest to describe. The last needs nothing."""
@@ -149,6 +159,27 @@ class Cover:
         finder = self.finder
         return Splitter(self.costs, formulas, cards, finder.candidates, finder.poll, spare).drafts()
 
+    def _mixed_drafts(self) -> Iterator[Draft]:
+        """The formula, and then a score of the rows that it leaves, if it decides the better."""
+        costs, finder = self.costs, self.finder
+        (finding,) = self.findings
+        scored = finding.scoring and cheapest_ladder(finding.scoring.card, costs)
+        if not (scored and finding.description and self._settings.uses("mixtures")):
+            return
+        formulas, _ = self._in_order([Part(finding.target, finding.description)])
+        alone = costs.draft(formulas)
+        if not formulas or costs.decisions(alone) > costs.decisions(scored):
+            return
+        left = finder.costs.against_rest(finding.target, costs.routed(formulas)[-1])
+        left.decider = left.decider._replace(goal=None)
+        if left.totals.all() and (card := finder.score(left, finding.target).card):
+            for ladder in ladders(card, left):
+                mixed = Draft.of(
+                    [*formulas, *ladder.formulas], np.r_[alone.table[:1], ladder.table]
+                )
+                if costs.outdoes(mixed, alone):
+                    yield mixed
+
     def _shared_drafts(self, parts: Sequence[Part]) -> Iterator[Draft]:
         """One score, cut into tiers for all classes.
 
@@ -168,7 +199,7 @@ class Cover:
         scoring = finder.score(view, -1, longest_term=1)
         spare = [self._tidy(p.content.formula) for p in parts if isinstance(p.content, Description)]
         for card in filter(None, (scoring.card, scoring.plainest)):
-            if ladder := min(ladders(card, costs), key=costs, default=None):
+            if ladder := cheapest_ladder(card, costs):
                 yield from self._split(ladder.formulas, [card], spare)
 
 

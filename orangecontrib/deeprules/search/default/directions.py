@@ -4,7 +4,6 @@ That holds for every row if each formula only ever turns true, or only ever turn
 columns move their way, and its branch's probability is above, or below, all that follow it.
 """
 
-import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +12,6 @@ from ...logic.conditions import Comparison, Condition, LabelRange, Missing, OneO
 from ...logic.formula import Formula, Total, parts
 from ...logic.frame import Frame
 from .conditions.candidates import Candidates
-from .kernels.arrays import FORBIDDEN
 
 #: The slope of a formula that can turn either way.
 BOTH = 2
@@ -48,14 +46,11 @@ class Directions:
         return slopes
 
     def restrict(self, candidates: Candidates, slope: int | None) -> Candidates:
-        """A copy that forbids conditions of both slopes, and the literals that go against one."""
+        """A copy without the conditions of both slopes, or those that go against `slope`."""
         if not self._signs:
             return candidates
-        slopes = self.of_candidates(candidates) * np.array([[1], [-1]])
-        is_wrong = (np.abs(slopes) == BOTH) | (slopes * (slope or 0) < 0)
-        restricted = copy.copy(candidates)
-        restricted.prices = np.where(is_wrong, FORBIDDEN, candidates.prices)
-        return restricted
+        wrong = BOTH, -slope if slope else BOTH
+        return candidates.only(lambda formula: self.slope(formula) not in wrong)
 
     def _condition_slope(self, condition: Condition) -> int:
         own, *other = (self._signs.get(name, 0) for name in condition.columns)

@@ -88,18 +88,30 @@ class Decider(NamedTuple):
         figure = flagged[:, self.focus].sum() / max(whole.sum(), 1e-12)
         return self.goal._replace(reached=round(float(figure), 8))
 
+    def marginal(self, expected: np.ndarray) -> tuple[int, np.ndarray]:
+        """The group within which the floor lies, and the [class] rows of the riskier groups."""
+        assert self.goal is not None
+        order = np.argsort(-self._rates(expected), kind="stable")
+        n_above = min(self.n_flagged(expected[order]), len(order) - 1)
+        if self.goal.kind == "min_recall" or self.regret(expected) > 1:
+            n_above = self.n_flagged(expected[order]) - 1
+        return order.item(n_above), expected[order[:n_above]].sum(axis=0)
+
     def regret(self, expected: np.ndarray) -> float:
-        """The precision that a least recall gives up, or the reverse. Above 1 if it is missed."""
-        flagged = expected[self.outcomes(expected) == self.focus]
-        found = flagged[:, self.focus].sum()
-        recall, precision = found / expected[:, self.focus].sum(), found / max(flagged.sum(), 1e-12)
+        flagged = expected[self.outcomes(expected) == self.focus].sum(axis=0)
+        return self.regrets(flagged[None], expected.sum(axis=0)).item()
+
+    def regrets(self, flagged: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        """For each way of flagging [way, class] rows, the precision that a least recall gives up,
+        or the reverse. It is above 1 where the floor is missed."""
         assert self.goal is not None and self.goal.value is not None
-        if self.goal.kind == "min_recall":
-            return 1 - (precision + _MINOR * recall) / (1 + _MINOR)
-        shortfall = self.goal.value - precision
-        if shortfall > 1e-9:
-            return 1 + _MINOR * shortfall
-        return 1 - (recall + _MINOR * precision) / (1 + _MINOR)
+        held, traded = flagged[:, self.focus] / totals[self.focus], self._rates(flagged)
+        if self.goal.kind == "min_precision":
+            held, traded = traded, held
+        shortfall = self.goal.value - held
+        return np.where(
+            shortfall > 1e-9, 1 + _MINOR * shortfall, 1 - (traded + _MINOR * held) / (1 + _MINOR)
+        )
 
     def at_rate(self, rate: float) -> "Decider":
         """The same goal, with the stakes at which flagging starts to pay at this rate."""

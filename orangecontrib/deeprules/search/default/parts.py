@@ -29,6 +29,7 @@ class Finding(NamedTuple):
     target: int
     present: np.ndarray
     outcome: Outcome
+    description: Description | None
     #: The scores, if they were sought.
     scoring: Scoring | None
     #: The cheaper of the formula and the best score, unless neither says anything.
@@ -71,7 +72,7 @@ class PartFinder:
             scoring = self.score(view, target, hints)
             scored = cheapest_ladder(scoring.card, view)
             if is_sketch and scoring.card and scored and self._leads(scored, hints, outcome, view):
-                return Finding(target, present, outcome, scoring, Part(target, scoring.card))
+                return Finding(target, present, outcome, None, scoring, Part(target, scoring.card))
         if is_sketch:
             outcome = describer.classify(present, target, size, [outcome.best.tree])
             description = describer.finish(outcome, present)
@@ -82,7 +83,7 @@ class PartFinder:
             splitter = Splitter(view, formulas, [], self.candidates, self.poll)
             if view.outdoes(scored, min(splitter.drafts(), key=view)):
                 best = Part(target, scoring.card)
-        return Finding(target, present, outcome, scoring, best)
+        return Finding(target, present, outcome, description, scoring, best)
 
     def score(
         self,
@@ -111,7 +112,7 @@ class PartFinder:
     def _leads(self, scored: Draft, formulas: list[Formula], sketch: Outcome, view: Costs) -> bool:
         """Whether the rows are noisy, and a score is too far ahead for evolution to catch up."""
         tuning, nats = view.tuning, view.nats
-        if getattr(sketch, "is_evident", False):
+        if sketch.is_evident or view.decider.has_floor:
             return False
         lead = view(view.draft(formulas)) - view(scored)
         return lead > tuning.clear_lead * nats and view.loss(scored) > tuning.noisy_share * nats

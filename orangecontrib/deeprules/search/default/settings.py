@@ -31,6 +31,7 @@ PARTS = (
     "factoring",
     "scores",
     "tiers",
+    "mixtures",
 )
 
 

@@ -19,6 +19,9 @@ from ..directions import Directions, keep_directions
 from ..goals import Decider
 from ..settings import Settings
 
+#: Two classes are about equal if the smaller has this share.
+_EVEN = 0.4
+
 
 class Finisher:
     """Makes models of drafts.
@@ -73,7 +76,7 @@ class Finisher:
             classes,
             tuple(Branch(f, outcome, tuple(p), tuple(n)) for f, outcome, p, n in branches),
             typical=self._typical_of(draft.formulas),
-            focus=decider.focus if self._has_focus(table) else None,
+            focus=decider.focus if self._has_focus(table, outcomes) else None,
             goal=decider.reached(expected, outcomes),
             is_weighted=bool(np.ptp(self._given.weights)) and not self._are_counts,
         )
@@ -87,11 +90,15 @@ class Finisher:
         counts = class_table(taken, y, shape, weights if self._are_counts else None)
         return np.rint(counts).astype(np.int64).tolist()
 
-    def _has_focus(self, table: np.ndarray) -> bool:
+    def _has_focus(self, table: np.ndarray, outcomes: np.ndarray) -> bool:
         """Whether every branch is best stated as the rate of one class."""
-        is_asked = self._decider.goal is not None or self._settings.target is not None
-        is_balanced = self._settings.miss_cost == "balanced" and self._settings.target is None
-        return np.count_nonzero(table.sum(axis=0)) == 2 or (is_asked and not is_balanced)
+        settings, sizes = self._settings, table.sum(axis=0)
+        has_goal = self._decider.goal is not None and settings.miss_cost != "balanced"
+        if has_goal or settings.target is not None:
+            return True
+        is_plain = len(outcomes) == len(set(outcomes.tolist())) == 2
+        is_even = sizes[self._decider.focus] > _EVEN * sizes.sum()
+        return np.count_nonzero(sizes) == 2 and not (is_plain and is_even)
 
     def _named(self, formulas: tuple[Formula, ...]) -> tuple[Formula, ...]:
         frame, settings = self._evidence.frame, self._settings

@@ -17,7 +17,6 @@ from ....logic.formula import (
     count_conditions,
     depth,
     operator,
-    parts,
 )
 from ....logic.rewrite.simplify import simplify
 from ..conditions.candidates import Candidates
@@ -71,14 +70,16 @@ class Splitter:
     def drafts(self) -> Iterator[Draft]:
         """The list as it is, and then after each split, the most profitable first."""
         costs, formulas = self._costs, [*self._formulas, ALWAYS]
-        taken = costs.routed(self._formulas)
-        tables = list(costs.tables(np.array(taken)))
+        taken, tables, later = self._branches()
         yield Draft.of(formulas[:-1], np.array(tables))
         if not costs.settings.uses("tiers"):
             return
-        later = list(costs.present & ~np.bitwise_or.accumulate(taken))
         splits = [self._best(*each) for each in zip(formulas, taken, tables, later, strict=True)]
-        while any(splits):
+        while True:
+            if costs.decider.has_floor:
+                yield from self._at_floor(formulas, taken, np.array(tables), later)
+            if not any(splits):
+                return
             index = max(range(len(splits)), key=lambda i: (splits[i] or [0])[0])
             _, formula, rows, rest = splits[index]  # type: ignore[misc]
             here = slice(index, index + 1)
@@ -92,6 +93,48 @@ class Splitter:
             splits[here] = [
                 self._best(formulas[i], taken[i], tables[i], later[i]) for i in (index, index + 1)
             ]
+
+    def at_floor(self) -> Iterator[Draft]:
+        taken, tables, later = self._branches()
+        return self._at_floor([*self._formulas, ALWAYS], taken, np.array(tables), later)
+
+    def _branches(self) -> tuple[list[np.ndarray], list[np.ndarray], list[np.ndarray]]:
+        """Each branch's rows, their table, and the rows of the branches after it."""
+        taken = self._costs.routed(self._formulas)
+        later = self._costs.present & ~np.bitwise_or.accumulate(taken)
+        return taken, list(self._costs.tables(np.array(taken))), list(later)
+
+    def _at_floor(
+        self,
+        formulas: list[Formula],
+        taken: list[np.ndarray],
+        table: np.ndarray,
+        later: list[np.ndarray],
+    ) -> Iterator[Draft]:
+        """The list with the branch at a goal's floor split so as to meet it most closely."""
+        costs, decider = self._costs, self._costs.decider
+        expected = costs.expected(Draft.of(formulas[:-1], table))
+        index, flagged = decider.marginal(expected)
+        rows, own, options = taken[index], table[index], []
+        for tests in self._tests:
+            inside = costs.tables(tests.bits & rows)
+            sides = np.stack([inside, own - inside], axis=1).reshape(-1, len(own))
+            gains = entropy(own) - entropy(sides) - entropy(own - sides)
+            # The best of many splits flatters its rows, so each is drawn toward the whole branch.
+            trust = (1 - costs.tuning.part_proof / np.maximum(gains, 1e-9))[:, None]
+            even = sides.sum(axis=1, keepdims=True) * expected[index] / max(own.sum(), 1e-12)
+            found = trust * sides * expected[index] / np.maximum(own, 1e-12) + (1 - trust) * even
+            regrets = decider.regrets(flagged + found, expected.sum(axis=0))
+            is_riskier = sides[:, decider.focus] * own.sum() > own[decider.focus] * sides.sum(
+                axis=1
+            )
+            regrets[~is_riskier | (2 * gains < tests.prices.ravel())] = np.inf
+            if np.isfinite(regrets[number := int(regrets.argmin())]):
+                bits = tests.bits[number >> 1] ^ -(number & 1)
+                split = Split(np.inf, tests.formula(number), bits, formulas[index])
+                options.append(self._worded(split, rows, later[index], is_riskier=True))
+        for _, formula, _, rest in filter(None, options):
+            yield costs.draft([*formulas[:index], formula, rest, *formulas[index + 1 :]][:-1])
 
     def _best(
         self, formula: Formula, rows: np.ndarray, table: np.ndarray, later: np.ndarray
@@ -140,9 +183,8 @@ class Splitter:
     def _tests(self) -> list[Tests]:
         costs, tuning, found = self._costs, self._costs.tuning, []
         thrift = max(costs.settings.thrift, 1)
-        own = {part: None for each in self._formulas for part in parts(each)}
-        if self._cards:
-            own = {}
+        operators = [each for each in self._formulas if isinstance(each, Operator)]
+        own = dict.fromkeys(part for each in operators for part in each.children)
         nodes: list[Formula] = [
             node for node in (*own, *self._spare) if not isinstance(node, Total)
         ]

@@ -160,6 +160,7 @@ class Selector:
             rest = [other for other in term if other != literal]
             if rest:
                 yield tuple(rest) if len(rest) > 1 else (rest[0] & ~1,)
+                yield tuple(sorted({*rest, literal ^ 1}))
             for shift in _SHIFTS:
                 near = (literal >> 1) + shift
                 if 0 <= near < len(self._bits) and self._family[near] == self._family[literal >> 1]:
@@ -220,12 +221,12 @@ class Selector:
         curvature = own * steeper + logistic.ridge
         weight = (residual - shared @ fit.step) / curvature
         added = weight**2 * curvature / 2 - np.where(weight > 0, up, down)
-        # A term that an item already says would only share that item's penalty.
-        added[own < 1.05 * logistic.ridge * (explained[:, 1:] ** 2).sum(axis=1)] -= 2 * up.min()
 
         moved = weights - explained[:, 1:] * weight[:, None]
         lost = moved**2 / (2 * (spread + explained[:, 1:] ** 2 / curvature[:, None]))
-        gains = np.c_[added[:, None] + refunds - lost - self._tuning.swap_price, added]
+        gains = np.column_stack([added[:, None] + refunds - lost - self._tuning.swap_price, added])
+        # A term that the items already say would only share their penalty. It may replace one.
+        gains[own < 1.05 * logistic.ridge * (explained[:, 1:] ** 2).sum(axis=1), -1] = -np.inf
         freed = [*(self._about(term)[2] for term in terms), 0]
         gains[size + sizes[:, None] - freed > self._bounds.size] = -np.inf
         ranking = np.argsort(-gains.max(axis=1), kind="stable").tolist()

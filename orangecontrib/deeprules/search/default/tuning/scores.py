@@ -19,7 +19,7 @@ class ScoreTuning(NamedTuple):
     #: What all of the AUC is worth there, as a multiple of the nats that the classes take.
     ranking_share: float = 1.2
     #: Likewise what all of the precision is worth under a least recall, or the reverse.
-    floor_worth: float = 2.0
+    floor_worth: float = 4.0
 
     #: What an item's condition must gain if its column matters alone. In another column it must
     #: gain the nats that name it, and this margin.
@@ -68,6 +68,6 @@ class ScoreTuning(NamedTuple):
     #: By how much a model flatters its training rows: a multiple of what its conditions owe to
     #: chance, but at most a share of the nats that are left.
     optimism: float = 1.0
-    optimism_share: float = 0.5
+    optimism_share: float = 1.0
     #: The power of a miss's cost by which the target's rows weigh more in a score.
     stake_power: float = 0.25
