@@ -12,7 +12,7 @@ from .repeats import find_repeats
 #: A frequency table is written out to at most so many rows, and cells.
 _MAX_ROWS, _MAX_CELLS = 1_000_000, 20_000_000
 #: The most by which a row may outweigh a plain one: within its class, and by its class.
-_HEAVIEST, _HEAVIEST_CLASS = 2.0, 2.0
+_HEAVIEST = 2.0
 #: In each class, so many rows (but at most a tenth) share the highest weight.
 _TOP_ROWS = 30
 #: How far a class's weights may be from the largest class's, or from balancing the two.
@@ -85,9 +85,14 @@ def in_rows(examples: Examples) -> Examples:
     totals = _tempered(totals, evidence)
     factors = totals / evidence
     if len(classes) > 1:
+        shares = totals / totals.sum()
         # What a split by chance saves, as a multiple of what it would among plain rows.
-        factors /= factors @ (1 - totals / totals.sum()) / (len(classes) - 1)
-    factors /= max(factors.max() / _HEAVIEST_CLASS, 1) if len(classes) > 1 else factors
+        factors /= factors @ (1 - shares) / (len(classes) - 1)
+        # Where heavy rows outweigh the rest, a chance pocket without them saves much more.
+        heaviest = np.interp(shares, (0.5, 0.75), (_HEAVIEST, 1))
+        factors /= max((factors / heaviest).max(), 1)
+    else:
+        factors[:] = 1
     for rows, factor in zip(classes, factors, strict=True):
         weights[rows] *= factor
     return examples._replace(weights=weights)

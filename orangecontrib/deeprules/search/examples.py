@@ -20,6 +20,8 @@ class Examples(NamedTuple):
     weights: np.ndarray
     #: Numeric columns that no `Comparison` may name.
     incomparable: frozenset[str] = frozenset()
+    #: In a sample, each class's weights as a share of what its rows prove. Empty for all ones.
+    lightened: tuple[float, ...] = ()
 
     def class_weights(self) -> np.ndarray:
         return np.bincount(self.y, self.weights, len(self.classes))

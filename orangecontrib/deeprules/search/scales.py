@@ -10,6 +10,7 @@ from ..logic.conditions import just_under
 
 DAY = 86400.0
 _CLOCK = (DAY, 3600.0, 60.0, 1.0)
+_CLOCK_BITS = 8
 _CALENDAR = (("datetime64[Y]", 365.25 * DAY), ("datetime64[M]", 30.44 * DAY))
 #: Values are taken to lie on a grid if they have at most so many decimals.
 _DECIMALS = 10.0 ** np.arange(7)[:, None]
@@ -68,16 +69,31 @@ class Scale(NamedTuple):
         best = is_good.argmax(axis=0), np.arange(len(below))
         cuts = np.where(is_good[best], options[best], np.maximum(below, -sys.float_info.max))
         is_strict = cuts > below if self.kind == "time" else cuts == above
-        return np.where(is_strict, np.nextafter(cuts, -np.inf), cuts)
+        return np.nextafter(cuts, -np.inf, out=cuts, where=is_strict)
 
     def precision(self, thresholds: np.ndarray, span: float) -> np.ndarray:
         """The bits that it takes to say each threshold, among values that lie so far apart."""
+        span = min(max(span, sys.float_info.min), _LARGEST)
         with np.errstate(all="ignore"):
-            span = min(max(span, sys.float_info.min), _LARGEST)
             options, steps = self._ladder(thresholds, np.array([10 * span]), len(_DIGITS))
             is_on = (options == thresholds) | (options == np.nextafter(thresholds, np.inf))
             coarsest = np.where(is_on, steps, 0).max(axis=0)
-            return np.log2(span / coarsest).clip(0, 32)
+            bits = np.log2(span / coarsest).clip(0, 32)
+        # Over months, the time of day is seldom meant.
+        return (
+            bits + _CLOCK_BITS * (coarsest < DAY)
+            if self.kind != "number" and span > 60 * DAY
+            else bits
+        )
+
+    def roundings(self, threshold: float, span: float) -> np.ndarray:
+        """Ever less round thresholds near one, each with its own value on either side."""
+        with np.errstate(all="ignore"):
+            longest = np.array([10 * min(span, _LARGEST)])
+            options, steps = self._ladder(np.array([threshold]), longest, len(_DIGITS))
+            options = options[(steps >= self.step * 0.99) & np.isfinite(options)]
+            under = np.nextafter(options, -np.inf)
+        return np.concatenate((under, options) if self.kind == "time" else (options, under))
 
     def side(self, cut: float, is_upper: bool) -> float:
         """The cut as a range's side. Whole numbers are `≤ 3` and `≥ 4`, but `> 60`, `< 65`."""

@@ -23,5 +23,7 @@ def stratified(y: np.ndarray, size: int, seed: int | None = 0) -> np.ndarray:
 def subset(examples: Examples, rows: np.ndarray) -> Examples:
     """Some rows, weighted so that the classes keep their shares and no row gains evidence."""
     sample = examples.take(rows)
-    factors = examples.class_weights()[sample.y] / sample.class_weights()[sample.y]
-    return sample._replace(weights=sample.weights * (factors / factors.max()))
+    kept = sample.class_weights()
+    factors = np.divide(examples.class_weights(), kept, out=np.zeros(len(kept)), where=kept > 0)
+    factors /= factors.max()
+    return sample._replace(weights=sample.weights * factors[sample.y], lightened=tuple(factors))

@@ -22,6 +22,7 @@ PARTS = (
     "price by depth",
     "numeric comparisons",
     "sets of labels",
+    "bands",
     "moving cuts",
     "exact thresholds",
     "price by direction",

@@ -83,7 +83,10 @@ class Training:
         tallies = aligned_words(len(sizes))
         np.left_shift(steps.astype(np.int64), HALF * is_target, out=tallies)
         total = int(tallies @ sizes.astype(np.int64))
-        # A sample's small class has light rows, yet each is as much evidence as a row can be.
-        smaller = is_target if 2 * sizes[is_target].sum() <= sizes.sum() else ~is_target
-        unit = max(step, 1 / steps[smaller].max())
+        unit = step
+        if self.examples.lightened:
+            # A sample's small class has light rows, yet they prove as much as any.
+            smaller = is_target if 2 * sizes[is_target].sum() <= sizes.sum() else ~is_target
+            classes = self.layout.word_class[smaller & (sizes > 0)]
+            unit /= np.take(self.examples.lightened, classes).max()
         return tallies, Loss(total, float(unit), 0.0, False)

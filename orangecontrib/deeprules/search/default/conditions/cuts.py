@@ -1,6 +1,7 @@
 """Where numbers are cut for the search. Polishing later moves thresholds to any gap."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,15 @@ _ROWS = 10_000
 _RUNS, _BANDS = 2, 1000
 
 
+class Cuts(NamedTuple):
+    #: Rising thresholds.
+    places: np.ndarray
+    #: Whether every gap between the values has one.
+    is_complete: bool = False
+    #: Whether most rows lie in long runs of one class, between them.
+    has_bands: bool = False
+
+
 class CutChooser:
     """Spreads round cuts over the rows, more densely in the tails and where a small class lies."""
 
@@ -21,44 +31,41 @@ class CutChooser:
         self._all_y, self._tuning = examples.y, tuning
         rows = stratified(examples.y, _ROWS)
         self._sees_all = len(rows) == len(examples.y)
-        #: The rows that are looked at.
-        self.rows = slice(None) if self._sees_all else rows
+        self._rows = slice(None) if self._sees_all else rows
         self._y, weights = examples.y[rows], examples.weights[rows]
         self._weights = weights / np.sqrt(np.bincount(self._y, weights))[self._y]
         sizes = np.bincount(self._y, minlength=len(examples.classes))
         self._class_bits = np.log2(len(self._y) / np.maximum(sizes, 1))
 
-    def choose(
-        self, quantity: Quantity, values: np.ndarray, number: int
-    ) -> tuple[np.ndarray, bool]:
-        """About `number` rising cuts, and whether no gap between the values was left out."""
-        order, ordered, gaps = quantity.gaps(values[self.rows])
-        below, above = ordered[gaps], ordered[gaps + 1]
+    def choose(self, quantity: Quantity, values: np.ndarray, number: int) -> Cuts:
+        """About `number` cuts, and more at the ends of bands."""
+        order, ordered, gaps = quantity.gaps(values[self._rows])
         if len(gaps) <= number:
-            is_complete = self._sees_all or bool(np.isin(values, [*below, *ordered[-1:]]).all())
-            if is_complete or np.isnan(values).all():
-                return quantity.scale.cuts(below, above), True
-            order, ordered, gaps = quantity.gaps(values)  # The sample missed some values.
-            if len(gaps) <= number:
-                return quantity.scale.cuts(ordered[gaps], ordered[gaps + 1]), True
-            step = -(-len(gaps) // number)
-            below, above = (
-                np.append(below, ordered[gaps[::step]]),
-                np.append(above, ordered[gaps[::step] + 1]),
-            )
-            return np.unique(quantity.scale.cuts(below, above)), False
-
-        bounds = np.concatenate(([0], gaps + 1, [len(order)]))
+            return self._among_few(quantity, values, np.append(ordered[gaps], ordered[-1:]), number)
+        bounds = _bounds(gaps, len(order))
         first, last = self._windows(self._even(order, bounds, number), len(gaps))
+        below, above = ordered[gaps[first]], ordered[gaps[last] + 1]
         ends = self._run_ends(self._y[order], bounds)
-        if len(ends) > 2 * _RUNS and not self._sees_all:
-            exact = self._exact_ends(quantity, values)
-        else:
-            exact = below[ends], above[ends]
-        cuts = quantity.scale.cuts(
-            np.append(below[first], exact[0]), np.append(above[last], exact[1])
-        )
-        return np.unique(cuts), False
+        if (has_bands := len(ends) > 2 * _RUNS) and not self._sees_all:
+            order, ordered, gaps = quantity.gaps(values)
+            ends = self._run_ends(self._all_y[order], _bounds(gaps, len(order)))
+        if len(ends):
+            below, above = (
+                np.append(below, ordered[gaps[ends]]),
+                np.append(above, ordered[gaps[ends] + 1]),
+            )
+        return Cuts(np.unique(quantity.scale.cuts(below, above)), has_bands=has_bands)
+
+    def _among_few(
+        self, quantity: Quantity, values: np.ndarray, seen: np.ndarray, number: int
+    ) -> Cuts:
+        """Cuts between the few values that were `seen`, and some of any that were not."""
+        step = 1
+        if not self._sees_all:
+            missed = np.unique(values[~(np.isin(values, seen) | np.isnan(values))])
+            step = len(missed) // number + 1
+            seen = np.union1d(seen, missed[::step])
+        return Cuts(quantity.scale.cuts(seen[:-1], seen[1:]), is_complete=step == 1)
 
     def _even(self, order: np.ndarray, bounds: np.ndarray, number: int) -> list[int]:
         weights = np.add.reduceat(self._weights[order], bounds[:-1])
@@ -77,14 +84,6 @@ class CutChooser:
         places = np.array(sorted(marks))
         reach = ((places[1:] - places[:-1]) * self._tuning.cut_reach).astype(np.intp)
         return places[1:-1] - reach[:-1], places[1:-1] + reach[1:]
-
-    def _exact_ends(self, quantity: Quantity, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The values around the ends of runs among all rows."""
-        order, ordered, gaps = quantity.gaps(values)
-        ends = gaps[
-            self._run_ends(self._all_y[order], np.concatenate(([0], gaps + 1, [len(order)])))
-        ]
-        return ordered[ends], ordered[ends + 1]
 
     def _run_ends(self, y: np.ndarray, bounds: np.ndarray) -> np.ndarray:
         """The gaps at which long runs of one class end, given the classes in the values' order."""
@@ -110,3 +109,8 @@ class CutChooser:
                 ends = edges
             ends = ends[:: len(ends) // (2 * _BANDS) + 1]
         return ends[(ends > 0) & (ends < len(labels))] - 1
+
+
+def _bounds(gaps: np.ndarray, n_values: int) -> np.ndarray:
+    """Where each stretch of equal values starts, and where the last one ends."""
+    return np.concatenate(([0], gaps + 1, [n_values]))

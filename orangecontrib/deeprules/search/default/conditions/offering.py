@@ -9,6 +9,7 @@ from ....logic.evaluate import Truth
 from ....logic.frame import Attribute
 from ..settings import Settings
 from ..training import Training
+from .bands import band_families
 from .comparisons import telling_comparisons
 from .cuts import CutChooser
 from .families import Family, blank_family
@@ -55,7 +56,7 @@ class Offer:
     def _on_numbers(self, attribute: Attribute, values: np.ndarray) -> Iterator[Family]:
         name, _, is_time = attribute
         quantity = Quantity.of(Range(name, is_time=is_time), values)
-        cuts, is_complete = self._chooser.choose(quantity, values, self._most_cuts)
+        cuts, is_complete, has_bands = self._chooser.choose(quantity, values, self._most_cuts)
         self.n_cuts[name] = len(cuts)
         if is_complete:
             self.fully_cut.add(name)
@@ -63,7 +64,10 @@ class Offer:
         if may_be_flag and (values.min(), values.max()) == (0, 1):
             yield flag_family(self._training, name, values)
         elif len(cuts):
-            yield from cut_families(self._training, quantity, values, cuts, self._tuning)
+            (family,) = cut_families(self._training, quantity, values, cuts, self._tuning)
+            yield family
+            if has_bands and name not in self._directed and self._settings.uses("bands"):
+                yield from band_families(self._training, family, self._tuning)
 
     def _on_labels(self, attribute: Attribute, codes: np.ndarray) -> Iterator[Family]:
         training, tuning, negation = self._training, self._tuning, self._settings.negation
@@ -71,7 +75,7 @@ class Offer:
         is_ordered = name in self._settings.ordered and len(attribute.labels or ()) > 2
         if is_ordered or is_directed:
             quantity = Quantity.of(Range(name), codes)
-            if len(cuts := self._chooser.choose(quantity, codes, self._most_cuts)[0]):
+            if len(cuts := self._chooser.choose(quantity, codes, self._most_cuts).places):
                 yield order_family(training, name, codes, cuts, tuning.cut_independence)
         if is_directed:
             return
@@ -95,6 +99,6 @@ class Offer:
             )
             values = np.asarray(values, float)
             quantity = Quantity.of(subject, values)
-            if len(cuts := self._chooser.choose(quantity, values, self._most_cuts)[0]):
+            if len(cuts := self._chooser.choose(quantity, values, self._most_cuts).places):
                 for family in cut_families(training, quantity, values, cuts, tuning):
                     yield family._replace(choices=family.choices * len(self.n_cuts))

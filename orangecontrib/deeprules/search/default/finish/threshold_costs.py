@@ -8,9 +8,6 @@ import numpy as np
 from ...scales import Scale
 from ..tuning.conditions import ConditionTuning
 
-#: Ever wider middle parts of the belief in where the threshold lies.
-_TAILS = np.array([0.25, 0.1, 0.02, 0.002])
-
 
 class ThresholdCosts(NamedTuple):
     """The gaps in which a threshold can lie, and the error bits with it there."""
@@ -27,17 +24,17 @@ class ThresholdCosts(NamedTuple):
         below, above, costs = self
         best = costs.argmin()
         belief = np.exp2(np.maximum(costs[best] - costs, -60)).cumsum()
-        firsts = np.append(belief.searchsorted(_TAILS * belief[-1]), best)
-        lasts = np.append(belief.searchsorted((1 - _TAILS) * belief[-1]), best)
-        found = scale.cuts(below[firsts], above[lasts])
-        # A round number that is also a value may go with either side.
-        options = np.concatenate(
-            (in_use, found, np.nextafter(found, -np.inf), np.nextafter(found, np.inf))
-        )
+        first, last = belief.searchsorted((0.25 * belief[-1], 0.75 * belief[-1]))
+        central, cheapest = scale.cuts(below[[first, best]], above[[last, best]]).tolist()
         span = float(above[-1]) - float(below[0])
+        # Without noise any place in the best gap is as cheap, but its edges are poor guesses.
+        rounder = scale.roundings(central, span)
+        if first == last:
+            rounder = rounder[(rounder < below[first]) | (rounder >= above[first])]
+        options = np.concatenate((in_use, [central, cheapest], rounder))
         bits = tuning.round_bits * scale.precision(options, span)
         bits[: len(in_use)] = 0
-        bits[len(in_use) + len(_TAILS) :: len(found)] += tuning.central_bits
+        bits[len(in_use) + 1] += tuning.central_bits
         leeway = min(costs[best] / tuning.noisy_bits, 1) + 1e-9
         return options.item((self._costs_at(options) + leeway * bits).argmin())
 

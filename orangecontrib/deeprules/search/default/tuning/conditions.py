@@ -38,6 +38,8 @@ class ConditionTuning(NamedTuple):
     #: The bits that a reader pays for each label of a set, and for a plain condition.
     label_bits: float = 0.5
     condition_bits: float = 13.0
+    #: The price of each end of a band, where a class's many bands are one condition.
+    band_price: float = 0.3
 
     #: One cut of a ratio or difference must save so many times what a cut of each column does,
     #: and so many bits more.
