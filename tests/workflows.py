@@ -21,6 +21,8 @@ from orangewidget.tests.base import GuiTest
 from orangewidget.workflow.discovery import WidgetDiscovery
 from orangewidget.workflow.widgetsscheme import WidgetsScheme
 
+from orangecontrib.deeprules.widgets.background import SideJob
+
 PATIENCE_SECONDS = 180
 
 
@@ -45,6 +47,10 @@ def change(widget, name):
     else:
         step = control.singleStep()
         control.setValue(control.value() + (step if control.value() < control.maximum() else -step))
+
+
+def has_side_job(widget):
+    return any(job.task for job in widget.findChildren(SideJob))
 
 
 class Workflow(ExitStack):
@@ -128,7 +134,10 @@ class Workflow(ExitStack):
 
     def _is_busy(self):
         return self.scheme.signal_manager.has_pending() or any(
-            widget.isInvalidated() or widget.isBlocking() or widget.processingState
+            widget.isInvalidated()
+            or widget.isBlocking()
+            or widget.processingState
+            or has_side_job(widget)
             for widget in map(self.scheme.widget_for_node, self.scheme.nodes)
         )
 

@@ -86,6 +86,16 @@ def test_a_frequency_table_has_the_estimates_of_its_rows():
         assert point.confusion.n_rows == 2000 and not point.confusion.is_weighted
 
 
+def test_the_scale_of_weights_changes_no_estimate():
+    examples = noisy(100)
+    weights = 1 + np.random.default_rng(0).random(100)
+    small, huge = (
+        frontier_of(examples._replace(weights=weights * scale), max_conditions=1).default
+        for scale in (1, 2.0**1000)
+    )
+    assert small.estimates == huge.estimates and small.confusion.is_weighted
+
+
 def test_measures_agree_with_those_of_each_row():
     random = np.random.default_rng(0)
     x, y = random.random((300, 2)), random.integers(3, size=300)

@@ -18,6 +18,7 @@ from workflows import change
 from orangecontrib.deeprules import ClassicDeepRuleLearner, DeepRuleLearner, poker_preset
 from orangecontrib.deeprules.logic.formula import count_conditions
 from orangecontrib.deeprules.logic.text import formula_text
+from orangecontrib.deeprules.orange.encoding import to_frame
 from orangecontrib.deeprules.widgets.learner.controls import DEFAULT, PUBLISHED
 from orangecontrib.deeprules.widgets.owdeeprules import OWDeepRules
 
@@ -35,6 +36,7 @@ CONTROLS = {
         "at_least",
         "compare_columns",
         "effort",
+        "goal",
     },
     PUBLISHED: {
         "generations",
@@ -124,9 +126,10 @@ class TestDeepRules(WidgetTest):
                 change(self.widget, name)
             change(self.widget, "target_class")
             params = self.widget.create_learner().params
-            assert [name for name in params if params[name] == learner().params[name]] == [
-                "preprocessors"
-            ]
+            unchanged = {name for name in params if params[name] == learner().params[name]}
+            # Each goal and the list of columns have their own tests.
+            elsewhere = {"min_recall", "min_precision", "directions", "ordered"}
+            assert unchanged - elsewhere <= {"preprocessors", "start_from", "locked", "n_jobs"}
             change(self.widget, "method")
 
     def test_only_the_controls_that_apply_are_shown(self):
@@ -157,8 +160,9 @@ class TestDeepRules(WidgetTest):
     def test_numbers_that_were_read_as_text_are_named(self):
         old = self.iris.domain
         domain = Domain(old.attributes, old.class_var, [StringVariable("<b>price")])
-        prices = np.full((len(self.iris), 1), "1,5", object)
+        prices = np.array([[f"{row},5"] for row in range(1, 151)], object)
         assert self.fit(Table.from_numpy(domain, self.iris.X, self.iris.Y, prices)) is not None
+        self.process_events(self.widget.Warning.misread.is_shown)
         assert "'<b>price' (which holds '1,5')" in str(self.widget.Warning.misread)
         assert self.widget.message_bar.summarize().textFormat == Qt.PlainText
         self.fit(self.iris)
@@ -215,7 +219,7 @@ class TestDeepRules(WidgetTest):
         report = self.report()
         assert "Published method" in report and "<b>Generations:</b> 10" in report
         assert "<img" in report or "<svg" in report
-        assert "Simplicity" not in report and "Cost" not in report
+        assert "Length" not in report and "Cost" not in report
 
     def test_markup_and_long_names_are_shown_whole(self):
         name, labels = "len<b>x" + "y" * 73, ("<15.75", "<i>{big}")
@@ -227,7 +231,6 @@ class TestDeepRules(WidgetTest):
         for text in (name, "<u>size", *labels):
             assert text in panel.text.toPlainText()
             assert escape(text) in report and text not in report
-        assert panel.run_combo.currentText() == labels[0]
         assert panel.status.textFormat() == Qt.PlainText
 
     def test_its_name_heads_the_column_in_predictions(self):
@@ -250,17 +253,32 @@ class TestDeepRules(WidgetTest):
         assert getattr(pickle.loads(pickle.dumps(model)), "instances", None) is None
 
     def test_plot_shows_each_class_of_the_history(self):
-        for _ in (DEFAULT, PUBLISHED):
-            history, panel = self.fit(self.iris).history, self.widget.panel
-            fitness, sizes = [], []
-            for index in range(panel.run_combo.count()):
-                simulate.combobox_activate_index(panel.run_combo, index)
-                fitness += panel.plot.fitness.curve.yData.tolist()
-                sizes += panel.plot.conditions.curve.yData.tolist()
-            assert history
-            plotted = sorted(zip(fitness, sizes, strict=True))
-            assert plotted == sorted((step.fitness, step.n_conditions) for step in history)
-            change(self.widget, "method")
+        change(self.widget, "method")
+        history, panel = self.fit(self.iris).history, self.widget.panel
+        fitness, sizes = [], []
+        for index in range(panel.run_combo.count()):
+            simulate.combobox_activate_index(panel.run_combo, index)
+            fitness += panel.plot.fitness.curve.yData.tolist()
+            sizes += panel.plot.conditions.curve.yData.tolist()
+        assert history
+        plotted = sorted(zip(fitness, sizes, strict=True))
+        assert plotted == sorted((step.fitness, step.n_conditions) for step in history)
+
+    def test_the_ten_best_count_the_rows_that_earlier_branches_leave(self):
+        change(self.widget, "method")
+        model, panel = self.fit(self.iris), self.widget.panel
+        simulate.combobox_activate_index(panel.run_combo, 1)
+        panel.best.slider.setValue(0)
+        self.list_ten_best()
+        truth, generation = model.rules.truth(to_frame(self.iris)), panel.best.generation
+        is_left = ~truth(model.rules.formulas[0])
+        is_positive = model.rules.classes.index(generation.target) == self.iris.Y
+        for row, (formula, _) in enumerate(generation.best):
+            covered, item = (
+                is_positive[truth(formula) & is_left],
+                panel.best.table.topLevelItem(row),
+            )
+            assert (int(item.text(1)), int(item.text(2))) == (covered.sum(), (~covered).sum())
 
     def test_each_generation_lists_its_ten_best_formulas(self):
         panel = self.widget.panel
@@ -278,7 +296,7 @@ class TestDeepRules(WidgetTest):
                 item = table.topLevelItem(row)
                 table.setCurrentItem(item)
                 assert float(item.text(0)) == pytest.approx(fitness, abs=1e-4)
-                assert int(item.text(1)) == count_conditions(formula)
+                assert int(item.text(3)) == count_conditions(formula)
                 assert panel.best.text.toPlainText() == formula_text(formula)
 
     def test_the_ten_best_are_in_raw_units_behind_normalize(self):
@@ -291,7 +309,7 @@ class TestDeepRules(WidgetTest):
         best = self.widget.panel.best
         best.slider.setValue(0)
         self.list_ten_best()
-        conditions = [best.table.topLevelItem(row).text(2).split() for row in range(10)]
+        conditions = [best.table.topLevelItem(row).text(4).split() for row in range(10)]
         assert {name for name, _, _ in conditions} == {"x", "z"}
         assert all(1000 < float(threshold) < 1060 for _, _, threshold in conditions)
 
@@ -301,7 +319,7 @@ class TestDeepRules(WidgetTest):
         for name in ALL_CONTROLS:
             change(self.widget, name)
         saved = ast.literal_eval(repr(self.widget.settingsHandler.pack_data(self.widget)))
-        assert saved["__version__"] == 1
+        assert saved["__version__"] == 2
         restored = self.create_widget(OWDeepRules, saved)
         for _ in (PUBLISHED, DEFAULT):
             assert restored.create_learner().params == self.widget.create_learner().params

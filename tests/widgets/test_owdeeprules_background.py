@@ -9,12 +9,14 @@ from AnyQt.QtTest import QTest
 from Orange.data import Table
 from Orange.widgets.tests.base import WidgetTest
 
-from orangecontrib.deeprules import DeepRuleLearner
+from orangecontrib.deeprules import ClassicDeepRuleLearner, DeepRuleLearner
 from orangecontrib.deeprules.logic.conditions import Range
 from orangecontrib.deeprules.logic.formula import ALWAYS
 from orangecontrib.deeprules.logic.history import Generation, Progress
 from orangecontrib.deeprules.logic.rules import Branch, DecisionList
+from orangecontrib.deeprules.widgets.learner.controls import PUBLISHED
 from orangecontrib.deeprules.widgets.learner.runs import Runs
+from orangecontrib.deeprules.widgets.learner.sizes import SizesPane
 from orangecontrib.deeprules.widgets.owdeeprules import OWDeepRules
 
 
@@ -29,7 +31,7 @@ class HeldSearch:
         self.threads = []
         self.n_running = 0
 
-    def __call__(self, learner, examples, report):
+    def __call__(self, learner, task, report):
         self.threads.append(threading.current_thread())
         self.n_running += 1
         try:
@@ -43,15 +45,19 @@ class HeldSearch:
             raise self.failure
         formula = Range("petal length", high=learner.random_state)
         branches = Branch(formula, 0, (0.8, 0.1, 0.1)), Branch(ALWAYS, 1, (0.1, 0.8, 0.1))
-        return DecisionList(examples.classes, branches)
+        return DecisionList(task.examples.classes, branches)
 
 
 class TestFitInBackground(WidgetTest):
     def setUp(self):
         self.search = HeldSearch()
-        held = patch.object(DeepRuleLearner, "_search", lambda *a: self.search(*a))
-        held.start()
-        self.addCleanup(held.stop)
+        for held in (
+            patch.object(DeepRuleLearner, "_search", lambda *a: self.search(*a)),
+            patch.object(ClassicDeepRuleLearner, "_search", lambda *a: self.search(*a)),
+            patch.object(SizesPane, "start"),
+        ):
+            held.start()
+            self.addCleanup(held.stop)
         self.widget = self.create_widget(OWDeepRules)
         self.sent = []
         send = self.widget._send_model
@@ -131,6 +137,7 @@ class TestFitInBackground(WidgetTest):
 
     def test_thousands_of_generations_are_plotted_in_a_few_batches(self):
         self.search.generations = [Generation("a", i, i / 100, i % 9) for i in range(5_000)]
+        self.widget.controls.method.buttons[PUBLISHED].click()
         plot = self.widget.panel.plot
         with patch.object(plot, "draw", wraps=plot.draw) as draw:
             self.start()

@@ -1,7 +1,6 @@
 """Models of rising size, each with what cross-validation says of it."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +10,6 @@ from ..logic.formula import count_conditions
 from ..logic.history import Report
 from ..logic.rules import DecisionList
 from ..search.default.settings import Settings
-from ..search.evidence import are_counts
 from ..search.examples import Examples
 from .estimates import (
     ACCURACY,
@@ -21,14 +19,12 @@ from .estimates import (
     PRECISION,
     RECALL,
     Estimate,
-    Trial,
     estimate_text,
-    estimates,
-    try_on,
 )
 from .printing import aligned
 from .quality import Confusion
-from .resampling import N_FOLDS, Fold, Part, Prepare, folds, step_of
+from .resampling import N_FOLDS, Part, Prepare, folds, step_of
+from .validation import Validation
 
 #: Every size up to this one is tried, and as many larger ones.
 _SMALL = 8
@@ -89,6 +85,14 @@ class Point:
         goal = self.model.rules.goal
         return goal and self.estimates[GOAL_MEASURES[goal.kind][0]]
 
+    @property
+    def meets_goal(self) -> bool:
+        """Whether it is within one standard error of any recall or precision that was asked for."""
+        goal, reached = self.model.rules.goal, self.goal
+        if not (reached and goal.kind.startswith("min_")):
+            return True
+        return bool(reached.value + np.nan_to_num(reached.error) >= goal.value)
+
     def __repr__(self) -> str:
         return (
             f"<Point n_conditions={self.n_conditions}, "
@@ -115,7 +119,7 @@ class Frontier(list[Point]):
         """The smallest model within one standard error of the best, of those that meet the goal."""
         measure = measure or self.measures[0]
         known = [point for point in self if not math.isnan(point.estimates[measure].value)]
-        points = [point for point in known if _meets_goal(point)] or known
+        points = [point for point in known if point.meets_goal] or known
         if not points:
             return self.default
         values, errors = np.array([point.estimates[measure] for point in points]).T
@@ -155,24 +159,21 @@ def frontier(examples: Examples, prepare: Prepare, report: Report, default: Any 
     path = learn_path(whole.examples, whole.settings, limits, step_of(report, 1, n_steps))
 
     # For each size, the first limit that gave it. The default stands in for any model of its size.
-    found = {size: (size, rules)}
+    found = {size: (size, default)}
     for limit, each in zip(limits, path, strict=True):
-        if each.formulas:
-            found.setdefault(count_conditions(*each.formulas), (limit, each))
+        if each.formulas and (own_size := count_conditions(*each.formulas)) not in found:
+            found[own_size] = limit, whole.as_model(each)
+    validation = Validation(examples, prepare, rules)
     limits = sorted({limit for limit, _ in found.values()})
-    by_fold = [
-        _try_limits(examples, prepare, fold, limits, rules, step_of(report, 2 + number, n_steps))
-        for number, fold in enumerate(folds(examples, whole.settings.random_state))
-    ]
-    focus, is_counted = _focus(rules, examples), are_counts(examples)
+    for step, fold in enumerate(folds(examples, whole.settings.random_state), 2):
+        validation.add(fold, limits, step_of(report, step, n_steps))
+
     points = Frontier()
-    for _, (limit, each) in sorted(found.items()):
-        trials = [tried[limit] for tried in by_fold]
-        is_default = each is rules
-        model = default if is_default else whole.as_model(each)
-        parameters = {} if is_default else {"max_conditions": limit, "simplicity": 1}
-        confusion = _confusion(trials, examples, None if rules.focus is None else focus, is_counted)
-        points.append(Point(model, parameters, estimates(trials, focus, rules.goal), confusion))
+    for _, (limit, model) in sorted(found.items()):
+        parameters = {} if model is default else {"max_conditions": limit, "simplicity": 1}
+        points.append(
+            Point(model, parameters, validation.estimates(limit), validation.confusion(limit))
+        )
     suggested = points.suggested()
     return Frontier(replace(point, is_suggested=point is suggested) for point in points)
 
@@ -185,60 +186,3 @@ def size_limits(default_size: int, settings: Settings) -> list[int]:
     largest = min(max(_LARGE, _PAST * default_size), settings.max_conditions or math.inf)
     larger = np.geomspace(_SMALL, largest, _SMALL + 1).round().astype(int).tolist()
     return sorted(size for size in {*range(1, _SMALL), *larger} if size <= math.ceil(largest))
-
-
-def _try_limits(
-    examples: Examples,
-    prepare: Prepare,
-    fold: Fold,
-    limits: Sequence[int],
-    default: DecisionList,
-    report: Report,
-) -> dict[int, Trial]:
-    """By limit: a model of the fold's training rows, on its test rows."""
-    from ..search.default.path import learn_path
-
-    own, settings, as_model, read = prepare(fold.training)
-    if default.goal and default.focus is not None and own.classes == default.classes:
-        # A fold may have another rarest class.
-        settings = replace(settings, target=default.focus)
-    positive = [limit for limit in limits if limit]
-    path = learn_path(own, settings, positive, report)
-    models = {limit: as_model(each).rules for limit, each in zip(positive, path, strict=True)}
-    # A constant has nothing to learn but its class, and no ranking to get right or wrong.
-    models[0] = default
-    rows, weights = fold.test
-    test = Examples(read(rows), examples.classes, examples.y[rows], weights)
-    return {limit: try_on(models[limit], test) for limit in limits}
-
-
-def _confusion(
-    trials: Sequence[Trial], examples: Examples, focus: int | None, is_counted: bool
-) -> Confusion:
-    """A frequency table's rows are as many as its weights say."""
-    nothing = np.zeros((len(examples.classes),) * 2)
-    weights = sum((trial.confusion(trial.weights) for trial in trials), nothing)
-    counts = weights if is_counted else sum((t.confusion(t.counts) for t in trials), nothing)
-    is_weighted = not is_counted and np.ptp(examples.weights) > 0
-    return Confusion(
-        examples.classes,
-        counts.astype(int),
-        "cross-validated",
-        focus,
-        weights if is_weighted else None,
-    )
-
-
-def _focus(rules: DecisionList, examples: Examples) -> int:
-    """The number, among the examples' classes, of the model's target or else of the rarest."""
-    if rules.focus is not None:
-        return examples.classes.index(rules.classes[rules.focus])
-    return min(examples.classes_with_rows(), key=examples.class_weights().__getitem__)
-
-
-def _meets_goal(point: Point) -> bool:
-    """Whether its recall or precision is within one standard error of any that was asked for."""
-    goal, reached = point.model.rules.goal, point.goal
-    if not (goal and reached and goal.kind.startswith("min_")):
-        return True
-    return reached.value + np.nan_to_num(reached.error) >= goal.value

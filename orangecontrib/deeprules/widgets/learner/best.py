@@ -20,9 +20,15 @@ from AnyQt.QtWidgets import (
 from ...logic.formula import count_conditions
 from ...logic.history import Generation
 from ...logic.text import formula_line, formula_text
-from ...orange.classifier import DeepRuleClassifier
+from .fitting import Fit
 
 _SHOWN_CHARACTERS = 200
+_FIGURES = {
+    "Fitness": "By the chosen metric.",
+    "Positives": "Covered training rows of the class, of those that earlier branches leave.",
+    "Negatives": "Covered training rows of other classes, of those that earlier branches leave.",
+    "Conditions": "The formula's size.",
+}
 
 
 def formula_view(placeholder: str = "") -> QPlainTextEdit:
@@ -39,7 +45,7 @@ class BestFormulas(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._model: DeepRuleClassifier | None = None
+        self._fit: Fit | None = None
         self._generations: Sequence[Generation] = ()
         self.label = QLabel()
         self.label.setMinimumWidth(self.fontMetrics().horizontalAdvance("Generation 000"))
@@ -47,8 +53,9 @@ class BestFormulas(QWidget):
         self.slider.valueChanged.connect(self._list_formulas)
         self.table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
         self.table.setAlternatingRowColors(True)
-        self.table.setHeaderLabels(["Fitness", "Conditions", "Formula"])
-        for column in (0, 1):
+        self.table.setHeaderLabels([*_FIGURES, "Formula"])
+        for column, tip in enumerate(_FIGURES.values()):
+            self.table.headerItem().setToolTip(column, tip)
             self.table.header().setSectionResizeMode(column, QHeaderView.ResizeToContents)
         self.table.itemSelectionChanged.connect(self._write_formula)
         self.text = formula_view("Select a formula to read all of it.")
@@ -70,11 +77,9 @@ class BestFormulas(QWidget):
     def generation(self) -> Generation | None:
         return self._generations[self.slider.value()] if self._generations else None
 
-    def set_generations(
-        self, model: DeepRuleClassifier | None, generations: Sequence[Generation]
-    ) -> None:
+    def set_generations(self, fit: Fit | None, generations: Sequence[Generation]) -> None:
         """Offer these generations, and show the last. Only a model can word them in raw units."""
-        self._model, self._generations = model, generations if model else ()
+        self._fit, self._generations = fit, generations if fit else ()
         last = max(len(self._generations) - 1, 0)
         self.slider.blockSignals(True)
         self.slider.setRange(0, last)
@@ -93,17 +98,19 @@ class BestFormulas(QWidget):
 
     def _list_next(self) -> None:
         row = self.table.topLevelItemCount()
-        if self._model and self.generation and row < len(self.generation.best):
+        if self._fit and self.generation and row < len(self.generation.best):
             formula, fitness = self.generation.best[row]
-            start = formula_line(self._model.restate(formula), _SHOWN_CHARACTERS)
-            item = QTreeWidgetItem([f"{fitness:.4f}", f"{count_conditions(formula):,}", start])
-            for column in (0, 1):
+            start = formula_line(self._fit.model.restate(formula), _SHOWN_CHARACTERS)
+            negatives, positives = self._fit.coverage[self.generation.target, formula]
+            counts = (f"{n:,}" for n in (positives, negatives, count_conditions(formula)))
+            item = QTreeWidgetItem([f"{fitness:.4f}", *counts, start])
+            for column in range(len(_FIGURES)):
                 item.setTextAlignment(column, Qt.AlignRight | Qt.AlignVCenter)
             self.table.addTopLevelItem(item)
             self._lister.start()
 
     def _write_formula(self) -> None:
         rows = self.table.selectionModel().selectedRows()
-        if rows and self._model and self.generation:
+        if rows and self._fit and self.generation:
             formula = self.generation.best[rows[0].row()].formula
-            self.text.setPlainText(formula_text(self._model.restate(formula)))
+            self.text.setPlainText(formula_text(self._fit.model.restate(formula)))

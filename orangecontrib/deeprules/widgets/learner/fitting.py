@@ -1,14 +1,21 @@
-"""What runs on the widget's worker thread."""
+"""What runs on the widget's worker threads."""
 
 import time
+from concurrent.futures import CancelledError
+from dataclasses import replace
 from typing import NamedTuple
 
 from Orange.data import Table
 from Orange.widgets.utils.concurrent import TaskState
 
-from ...logic.history import Generation, Progress
+from ...core.frontier import Frontier
+from ...core.quality import Confusion
+from ...core.stability import Stability
+from ...logic.history import Generation, Progress, Report
 from ...orange.classifier import DeepRuleClassifier
 from ...orange.learners.base import FormulaLearner
+from ...orange.learners.default import DeepRuleLearner
+from .coverage import Coverage, coverage_of_best
 
 _SECONDS_BETWEEN_NEWS = 0.15
 
@@ -22,16 +29,53 @@ class News(NamedTuple):
 
 
 class Fit(NamedTuple):
+    """A model with all that is shown of it, which would take the canvas too long to work out."""
+
     model: DeepRuleClassifier
-    #: Written here, as a large model's text would hold up the canvas.
     text: str
+    training: Confusion
+    coverage: Coverage
 
 
-class _Cancelled(Exception):
-    pass
+class Sizes(NamedTuple):
+    frontier: Frontier
+    #: One for each point.
+    fits: list[Fit]
 
 
-def fit(learner: FormulaLearner, data: Table, state: TaskState) -> Fit | None:
+def fit(learner: FormulaLearner, data: Table, state: TaskState) -> Fit:
+    report = _reporter(state)
+    return _described(learner(data, report=report), data, report)
+
+
+def find_sizes(
+    learner: DeepRuleLearner, data: Table, default: DeepRuleClassifier | None, state: TaskState
+) -> Sizes:
+    report = _reporter(state)
+    frontier = learner.frontier(data, report=report, default=default)
+    return Sizes(frontier, [_described(point.model, data, report) for point in frontier])
+
+
+def find_stability(
+    learner: DeepRuleLearner, data: Table, model: DeepRuleClassifier, state: TaskState
+) -> Stability:
+    return learner.stability(data, report=_reporter(state), model=model)
+
+
+def failure_text(error: Exception) -> str:
+    return "Out of memory." if isinstance(error, MemoryError) else str(error)
+
+
+def _described(model: DeepRuleClassifier, data: Table, report: Report) -> Fit:
+    def poll() -> None:
+        report(Progress(1.0))
+
+    poll()
+    training = replace(model.confusion(data), kind="training")
+    return Fit(model, str(model), training, coverage_of_best(model, data, poll))
+
+
+def _reporter(state: TaskState) -> Report:
     """Sends `News` at a pace that the canvas can follow, however often the search reports."""
     generations: list[Generation] = []
     due = 0.0
@@ -39,15 +83,11 @@ def fit(learner: FormulaLearner, data: Table, state: TaskState) -> Fit | None:
     def report(progress: Progress) -> None:
         nonlocal generations, due
         if state.is_interruption_requested():
-            raise _Cancelled
+            raise CancelledError
         if progress.generation is not None:
             generations.append(progress.generation)
         if time.monotonic() >= due:
             state.set_partial_result(News(progress.done, progress.status, generations))
             generations, due = [], time.monotonic() + _SECONDS_BETWEEN_NEWS
 
-    try:
-        model = learner(data, report=report)
-    except _Cancelled:
-        return None
-    return Fit(model, str(model))
+    return report

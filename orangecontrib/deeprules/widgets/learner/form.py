@@ -15,14 +15,16 @@ class _Field(NamedTuple):
     widgets: tuple[QWidget, ...]
     #: The parameter's value for the learner, and for the report.
     value: Callable[[], Any]
+    #: What the report adds to the value.
+    legend: str = ""
 
 
 class Form:
-    def __init__(self, master: OWBaseLearner, title: str) -> None:
+    def __init__(self, master: OWBaseLearner, page: QWidget, title: str) -> None:
         self._master = master
         self._grid = QGridLayout()
         self._grid.setColumnStretch(1, 1)
-        self.box = gui.widgetBox(master.controlArea, title, orientation=self._grid)
+        self.box = gui.widgetBox(page, title, orientation=self._grid)
         self._fields: dict[str, _Field] = {}
 
     def place(self, widget: QWidget) -> None:
@@ -54,9 +56,11 @@ class Form:
         slider.valueChanged.connect(lambda value: self._change(name, value))
         setattr(self._master.controls, name, slider)
         self._add(name, label, tip, slider)
-        row = self._grid.rowCount()
-        for word, side in zip(ends, (Qt.AlignLeft, Qt.AlignRight), strict=True):
-            self._grid.addWidget(QLabel(word, toolTip=tip), row, 0, 1, 2, side)
+        row, words = self._grid.rowCount(), [QLabel(word, toolTip=tip) for word in ends]
+        for word, side in zip(words, (Qt.AlignLeft, Qt.AlignRight), strict=True):
+            self._grid.addWidget(word, row, 0, 1, 2, side)
+        legend = f"{low} is {ends[0].lower()}, {high} is {ends[1].lower()}"
+        self._fields[name] = self._fields[name]._replace(widgets=(*words, slider), legend=legend)
 
     def choice(self, name: str, label: str, options: Mapping[Any, str], tip: str) -> None:
         combo = ComboBox(minimumContentsLength=10)
@@ -85,14 +89,14 @@ class Form:
 
     def describe(self) -> Iterator[tuple[str, str]]:
         """The label and value of each control that applies, in words."""
-        for label, widgets, value in self._fields.values():
+        for label, widgets, value, legend in self._fields.values():
             control = widgets[-1]
             if control.isHidden():
                 continue
             if isinstance(control, ComboBox):
                 yield label, control.currentText()
             elif isinstance(control, QSlider):
-                yield label, f"{value()} of {control.maximum()}"
+                yield label, f"{value()} ({legend})"
             elif isinstance(value(), bool):
                 yield label, "yes" if value() else "no"
             else:

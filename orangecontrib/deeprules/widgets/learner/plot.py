@@ -9,8 +9,8 @@ from Orange.widgets.visualize.utils.plotutils import AxisItem, GraphicsView, Plo
 from ...logic.history import Generation
 
 # Both stand out on light and on dark backgrounds.
-_FITNESS_COLOR = "#8E6BD9"
-_SIZE_COLOR = "#E08A1E"
+PURPLE = "#8E6BD9"
+ORANGE = "#E08A1E"
 _MOST_DOTS = 40
 
 
@@ -22,18 +22,25 @@ class _CountAxis(AxisItem):
         return [level for level in levels[:2] if level[0] % 1 == 0] or [(1, 0)]
 
 
-class _Chart(PlotItem):
-    def __init__(self, left: AxisItem, color: str) -> None:
+class Chart(PlotItem):
+    """One curve over whole numbers, which stays where it is put."""
+
+    def __init__(self, left: AxisItem, color: str, bottom: str) -> None:
         super().__init__(axisItems={"left": left, "bottom": _CountAxis("bottom")}, enableMenu=False)
         self.hideButtons()
         self.setMouseEnabled(False, False)
-        self.setLabel("bottom", "Generation")
+        self.setLabel("bottom", bottom)
         for side in ("left", "bottom"):
             self.getAxis(side).enableAutoSIPrefix(False)
             self.getAxis(side).setStyle(maxTickLevel=1, tickLength=3)
         self.curve = self.plot(
             pen=pg.mkPen(color, width=2), symbolPen=None, symbolBrush=color, symbolSize=6
         )
+
+
+class _Chart(Chart):
+    def __init__(self, left: AxisItem, color: str) -> None:
+        super().__init__(left, color, "Generation")
         self.marker = pg.InfiniteLine(pen=pg.mkPen("#888", style=Qt.DashLine))
         self.addItem(self.marker, ignoreBounds=True)
 
@@ -48,17 +55,16 @@ class _Chart(PlotItem):
 class EvolutionPlot(GraphicsView):
     def __init__(self) -> None:
         super().__init__()
-        self.fitness = _Chart(AxisItem("left"), _FITNESS_COLOR)
-        self.conditions = _Chart(_CountAxis("left"), _SIZE_COLOR)
+        self.fitness = _Chart(AxisItem("left"), PURPLE)
+        self.conditions = _Chart(_CountAxis("left"), ORANGE)
         self.conditions.setLabel("left", "Conditions")
         self.charts = pg.GraphicsLayout()
         self.charts.addItem(self.fitness)
         self.charts.addItem(self.conditions)
         self.setCentralItem(self.charts)
-        self.setFixedHeight(180)
 
     def sizeHint(self) -> QSize:
-        return QSize(520, 180)
+        return QSize(420, 200)
 
     def name_fitness(self, name: str) -> None:
         self.fitness.setLabel("left", name)
