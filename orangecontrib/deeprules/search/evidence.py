@@ -6,7 +6,7 @@ copy makes it more than that, while a count in a frequency table does.
 
 import numpy as np
 
-from .examples import Examples
+from .examples import Examples, mean_one_weights
 from .repeats import find_repeats
 
 #: A frequency table is written out to at most so many rows, and cells.
@@ -34,17 +34,24 @@ def as_evidence(examples: Examples) -> Examples:
 
 
 def observations(examples: Examples) -> Examples:
-    """Copies merged into one heavier row, and counts written out. Class weights keep their sums."""
+    """Copies merged into one heavier row, and counts written out. Classes keep their shares."""
     repeats = find_repeats(examples)
     if repeats is None:
-        return examples
+        return _relative(examples)
     kind, first, draws = repeats
     room = max(min(_MAX_ROWS, _MAX_CELLS // max(len(examples.frame.attributes), 1)), len(kind))
     draws = np.ceil(draws * min(room / draws.sum(dtype=float), 1)).astype(np.intp)
     weights = np.bincount(kind, examples.weights) / draws
     order = first.argsort()
     kinds = np.repeat(order, draws[order])
-    return examples.take(first[kinds])._replace(weights=weights[kinds])
+    return _relative(examples.take(first[kinds])._replace(weights=weights[kinds]))
+
+
+def _relative(examples: Examples) -> Examples:
+    weights = examples.weights
+    return (
+        examples if (weights == 1).all() else examples._replace(weights=mean_one_weights(weights))
+    )
 
 
 def copy_groups(examples: Examples) -> np.ndarray:
@@ -69,12 +76,9 @@ def are_counts(examples: Examples) -> bool:
 
 def in_rows(examples: Examples) -> Examples:
     """Independent rows, with weights under which chance gains as little as it does with none."""
-    y, weights = examples.y, examples.weights
-    if weights.min() == weights.max():
-        return examples if weights[0] == 1 else examples._replace(weights=np.ones(len(y)))
-    # Single precision drops the last bits, in which multiples of the same weights differ.
-    ratios = (weights / weights.max()).astype(np.float32).clip(np.finfo(np.float32).tiny)
-    weights, sizes = ratios.astype(float), np.bincount(y)
+    if examples.weights.min() == examples.weights.max():
+        return _relative(examples)
+    y, weights, sizes = examples.y, examples.weights.copy(), np.bincount(examples.y)
     classes = np.split(y.astype(np.int32).argsort(kind="stable"), sizes.cumsum()[:-1])
     classes = [rows for rows in classes if len(rows)]
     totals = np.array([weights[rows].sum() for rows in classes])

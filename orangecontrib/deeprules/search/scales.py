@@ -13,7 +13,7 @@ _CLOCK = (DAY, 3600.0, 60.0, 1.0)
 _CLOCK_BITS = 8
 _CALENDAR = (("datetime64[Y]", 365.25 * DAY), ("datetime64[M]", 30.44 * DAY))
 #: Values are taken to lie on a grid if they have at most so many decimals.
-_DECIMALS = 10.0 ** np.arange(7)[:, None]
+_DECIMALS = 6
 #: The outer parts of a wide gap are poor guesses at where the classes part.
 _REACH = 0.3
 #: Rungs of the ladder 1, 0.5, 0.1, 0.05, …, as a digit and a power of ten.
@@ -21,6 +21,7 @@ _DIGITS = np.tile([1.0, 5.0], 9)[:, None]
 _POWERS = -((np.arange(len(_DIGITS)) + 1) // 2)[:, None]
 #: Powers of ten up to this one are exact.
 _EXACT_POWER = 22
+_TENS = np.array([float(10**power) for power in range(309)])
 _LARGEST = sys.float_info.max / 4
 
 Kind = Literal["number", "time", "duration"]
@@ -38,15 +39,19 @@ class Scale(NamedTuple):
         >>> Scale.of(np.array([3, 17, np.nan])).step, Scale.of(np.array([0.5, 0.25])).step
         (1.0, 0.01)
         """
-        few = values[:: len(values) // 64 + 1]
-        with np.errstate(all="ignore"):
-            if kind != "number":
+        if kind != "number":
+            with np.errstate(invalid="ignore"):
                 steps = (step for step in _CLOCK if not (values % step > 0).any())
                 return cls(kind, next(steps, 0.0))
-            is_off = (np.abs(np.rint(few * _DECIMALS) / _DECIMALS - few) > 0).any(axis=1)
-            # What whole numbers allow must hold for every row. Finer steps only guide.
-            is_off[0] = is_off[0] or (np.floor(values) < values).any()
-        return cls(kind, 0.0 if is_off.all() else 1 / _DECIMALS.item(is_off.argmin()))
+        # What whole numbers allow must hold for every row. Finer steps only guide.
+        few = values[:: len(values) // 16 + 1].tolist()
+        decimals = 0
+        for value in few:
+            while decimals <= _DECIMALS and abs(round(value, decimals) - value) > 0:
+                decimals += 1
+        if decimals == 0 and (is_off := np.floor(values) < values).any():
+            return cls.of(values[is_off])
+        return cls(kind, 1 / 10**decimals if decimals <= _DECIMALS else 0.0)
 
     def cuts(self, below: np.ndarray, above: np.ndarray) -> np.ndarray:
         """For each gap a round `t` with `below ≤ t < above`, or one just under a round number.
@@ -56,6 +61,10 @@ class Scale(NamedTuple):
         >>> Scale(step=0.1).cuts(np.array([3.3]), np.array([3.4])).tolist()
         [3.3]
         """
+        return self.cuts_and_steps(below, above)[0]
+
+    def cuts_and_steps(self, below: np.ndarray, above: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`cuts`, and the long step that each is a multiple of."""
         low, high = np.maximum(below, -_LARGEST), np.minimum(above, _LARGEST)
         with np.errstate(all="ignore"):
             width = high - low
@@ -69,7 +78,8 @@ class Scale(NamedTuple):
         best = is_good.argmax(axis=0), np.arange(len(below))
         cuts = np.where(is_good[best], options[best], np.maximum(below, -sys.float_info.max))
         is_strict = cuts > below if self.kind == "time" else cuts == above
-        return np.nextafter(cuts, -np.inf, out=cuts, where=is_strict)
+        np.nextafter(cuts, -np.inf, out=cuts, where=is_strict)
+        return cuts, steps[best]
 
     def precision(self, thresholds: np.ndarray, span: float) -> np.ndarray:
         """The bits that it takes to say each threshold, among values that lie so far apart."""
@@ -131,7 +141,7 @@ def _decimal_ladder(
     points: np.ndarray, longest: np.ndarray, n_rungs: int
 ) -> tuple[np.ndarray, np.ndarray]:
     digits, powers = _DIGITS[:n_rungs], np.floor(np.log10(longest)) + _POWERS[:n_rungs]
-    tens = 10.0 ** np.abs(powers)
+    tens = _TENS.take(np.abs(powers).astype(np.intp), mode="clip")
     # Dividing by a power of ten rounds as reading a decimal does. Multiplying by 0.1 does not.
     steps = np.where(powers < 0, digits / tens, digits * tens)
     units = np.rint(points / steps) * digits + 0.0

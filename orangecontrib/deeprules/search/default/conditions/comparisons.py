@@ -6,7 +6,6 @@ The best few are then tried: one cut of the pair must beat the best cut of each 
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cache
 
 import numpy as np
 
@@ -14,13 +13,12 @@ from ....logic.conditions import Comparison
 from ....logic.frame import Attribute
 from ...examples import Examples
 from ..sampling import stratified
-from ..training import Training
 from ..tuning.conditions import ConditionTuning
 from .label_sets import entropy
 
 MAX_COLUMNS = 300
 #: The rows that are looked at: at most, at least, and times the columns squared.
-_ROWS, _LEAST_ROWS, _WORK = 8000, 1000, 3e7
+_ROWS, _LEAST_ROWS, _WORK = 5000, 1000, 10_000_000
 _CLASSES = 32
 #: The bins in which a column is tried, and a pair.
 _BINS, _PAIR_BINS = 12, 32
@@ -28,54 +26,41 @@ _BINS, _PAIR_BINS = 12, 32
 _RATIO_CUTS = 10
 
 
-def telling_comparisons(
-    training: Training,
-    n_cuts: dict[str, int],
-    undividable: set[str],
-    tuning: ConditionTuning,
-    poll: Callable[[], None],
-) -> list[Comparison]:
-    """Comparisons without sides, at most one for a pair of the columns that have `n_cuts`."""
-    examples = training.examples
-    names = [name for name, n in n_cuts.items() if n > 1 and name not in examples.incomparable]
-    attributes = [examples.frame.attribute(name) for name in names[:MAX_COLUMNS]]
-    if len(attributes) < 2:
-        return []
-    rows = stratified(examples.y, int(np.clip(_WORK / len(attributes) ** 2, _LEAST_ROWS, _ROWS)))
-    values = np.empty((len(attributes), len(rows)))
-    may_divide = np.zeros(len(attributes), bool)
-    for index, (name, _, is_time) in enumerate(attributes):
-        poll()
-        column = training.read(name)[0]
-        values[index] = column[rows]
-        is_amount = n_cuts[name] > _RATIO_CUTS and not is_time and column.min() >= 0
-        may_divide[index] = is_amount and name not in undividable
-    sample = Examples(examples.frame, examples.classes, examples.y[rows], examples.weights[rows])
-    with np.errstate(all="ignore"):
-        return _Screen(attributes, values, may_divide, sample, tuning).comparisons()
+class ComparisonScreen:
+    """Keeps a sample of each numeric column that is added, of about `n_columns`."""
 
-
-class _Screen:
-    def __init__(
-        self,
-        attributes: list[Attribute],
-        values: np.ndarray,
-        may_divide: np.ndarray,
-        sample: Examples,
-        tuning: ConditionTuning,
-    ) -> None:
-        self._attributes, self._values, self._may_divide = attributes, values, may_divide
-        self._y, self._weights, self._tuning = sample.y, sample.weights, tuning
-        totals = sample.class_weights()
+    def __init__(self, examples: Examples, n_columns: int, tuning: ConditionTuning) -> None:
+        self._incomparable, self._tuning = examples.incomparable, tuning
+        size = min(max(_WORK // max(n_columns, 1) ** 2, _LEAST_ROWS), _ROWS)
+        self._rows = stratified(examples.y, size)
+        self._y, self._weights = examples.y[self._rows], examples.weights[self._rows]
+        totals = np.bincount(self._y, self._weights)
         classes = np.argsort(-totals, kind="stable")[: min(np.count_nonzero(totals), _CLASSES)]
         self._classes = classes[:1] if len(classes) == 2 else classes
-        self._naming_bits = math.log2(len(attributes) ** 2 * len(self._classes))
-        self._column_bins = cache(lambda index: _quantile_bins(values[index], _BINS))
+        self._attributes: list[Attribute] = []
+        self._values: list[np.ndarray] = []
+        self._may_divide: list[bool] = []
+        self._bins: dict[int, np.ndarray] = {}
 
-    def comparisons(self) -> list[Comparison]:
+    def add(self, attribute: Attribute, values: np.ndarray, n_cuts: int, may_divide: bool) -> None:
+        if attribute.name not in self._incomparable and len(self._values) < MAX_COLUMNS:
+            is_amount = n_cuts > _RATIO_CUTS and not attribute.is_time and values.min() >= 0
+            self._attributes.append(attribute)
+            self._values.append(values[self._rows])
+            self._may_divide.append(may_divide and is_amount)
+
+    @property
+    def _naming_bits(self) -> float:
+        """What it takes to name a pair and a class, less what its columns would cost alone."""
+        return math.log2(len(self._values) ** 2 * len(self._classes)) / 2
+
+    @np.errstate(all="ignore")
+    def comparisons(self, poll: Callable[[], None]) -> list[Comparison]:
+        """Comparisons without sides, at most one for a pair of columns."""
         hopes = sorted([*self._hopes(is_ratio=False), *self._hopes(is_ratio=True)], reverse=True)
         best: dict[frozenset[int], tuple[float, Comparison]] = {}
         for _, left, right, is_ratio, target in hopes[: self._tuning.comparisons_tried]:
+            poll()
             pair, advantage = (
                 frozenset((left, right)),
                 self._advantage(left, right, is_ratio, target),
@@ -87,10 +72,11 @@ class _Screen:
 
     def _hopes(self, is_ratio: bool) -> Iterator[tuple[float, int, int, bool, int]]:
         """The pairs that correlate most with a class beyond their columns, with that class."""
-        columns = np.flatnonzero(self._may_divide | (not is_ratio))
+        columns = np.flatnonzero(np.array(self._may_divide, bool) | (not is_ratio))
         if len(columns) < 2:
             return
-        values, weights = self._values[columns], self._weights / self._weights.sum()
+        values = np.array([self._values[index] for index in columns])
+        weights = self._weights / self._weights.sum()
         if is_ratio:
             least = np.where(values > 0, values, np.inf).min(axis=1, keepdims=True)
             values = np.log(np.maximum(values, least / 2))
@@ -112,7 +98,7 @@ class _Screen:
         # About the bits that a line saves.
         bits = gains.max(axis=0) * self._weights.sum() / math.log(4)
         for pair in np.argsort(-bits, kind="stable")[: self._tuning.comparisons_tried].tolist():
-            if bits[pair] > self._naming_bits / 2:
+            if bits[pair] > self._naming_bits:
                 left, right = lefts[pair], rights[pair]
                 # A part goes over its whole, and an earlier time is taken from a later one.
                 lead = (means[left] - means[right]) / math.sqrt(spread[pair])
@@ -140,7 +126,9 @@ class _Screen:
         pair = _quantile_bins(first / second if is_ratio else first - second, _PAIR_BINS)
         line = np.bincount(2 * pair + is_target, self._weights, 2 * _PAIR_BINS)
         below = line.reshape(-1, 2).cumsum(axis=0)
-        cells = (self._column_bins(left) * _BINS + self._column_bins(right)) * 2 + is_target
+        for index in {left, right} - self._bins.keys():
+            self._bins[index] = _quantile_bins(self._values[index], _BINS)
+        cells = (self._bins[left] * _BINS + self._bins[right]) * 2 + is_target
         grid = np.bincount(cells, self._weights, 2 * _BINS**2).reshape(_BINS, _BINS, 2)
         corner = grid.cumsum(axis=0).cumsum(axis=1)
         rows, columns, total = corner[:, -1:], corner[-1:], corner[-1, -1]
@@ -149,7 +137,7 @@ class _Screen:
         together, apart = plain - _least_bits((below, total - below)), plain - _least_bits(quarters)
         needed = self._tuning.comparison_gain * apart + self._tuning.comparison_margin
         # Of two equally good forms, the difference is the plainer.
-        return together - needed - self._naming_bits / 2 - is_ratio
+        return together - needed - self._naming_bits - is_ratio
 
 
 def _least_bits(parts: tuple[np.ndarray, ...]) -> float:
@@ -160,4 +148,5 @@ def _least_bits(parts: tuple[np.ndarray, ...]) -> float:
 
 def _quantile_bins(values: np.ndarray, n_bins: int) -> np.ndarray:
     ordered = np.sort(values)
-    return ordered[np.arange(1, n_bins) * len(values) // n_bins].searchsorted(values)
+    cuts = ordered[np.arange(1, n_bins) * len(values) // n_bins, None]
+    return (values > cuts).view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.intp)

@@ -1,11 +1,14 @@
 """Where numbers are cut for the search. Polishing later moves thresholds to any gap."""
 
 import math
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...examples import Examples
+from ...scales import Scale
 from ..sampling import stratified
 from ..tuning.conditions import ConditionTuning
 from .quantities import Quantity
@@ -15,17 +18,43 @@ _ROWS = 10_000
 _RUNS, _BANDS = 2, 1000
 
 
-class Cuts(NamedTuple):
-    #: Rising thresholds.
-    places: np.ndarray
-    #: Whether every gap between the values has one.
+class Gaps(NamedTuple):
+    """The stretches of a quantity that each get a cut."""
+
+    quantity: Quantity
+    below: np.ndarray
+    above: np.ndarray
+    #: Whether they are all the gaps between its values.
     is_complete: bool = False
     #: Whether most rows lie in long runs of one class, between them.
     has_bands: bool = False
 
 
+class Cuts(NamedTuple):
+    gaps: Gaps
+    #: Rising thresholds, and the long step that each is a multiple of.
+    places: np.ndarray
+    steps: np.ndarray
+
+
+def round_cuts(many: Sequence[Gaps]) -> list[Cuts]:
+    """The roundest place in each gap. All on one scale are found at once, which is much quicker."""
+    by_scale: dict[Scale, list[int]] = defaultdict(list)
+    for index, gaps in enumerate(many):
+        by_scale[gaps.quantity.scale].append(index)
+    found = {}
+    for scale, indices in by_scale.items():
+        below = np.concatenate([many[index].below for index in indices])
+        above = np.concatenate([many[index].above for index in indices])
+        (places, steps), start = scale.cuts_and_steps(below, above), 0
+        for index in indices:
+            own = slice(start, start := start + len(many[index].below))
+            found[index] = Cuts(many[index], places[own], steps[own])
+    return [found[index] for index in range(len(many))]
+
+
 class CutChooser:
-    """Spreads round cuts over the rows, more densely in the tails and where a small class lies."""
+    """Spreads cuts over the rows, more densely in the tails and where a small class lies."""
 
     def __init__(self, examples: Examples, tuning: ConditionTuning) -> None:
         self._all_y, self._tuning = examples.y, tuning
@@ -37,11 +66,21 @@ class CutChooser:
         sizes = np.bincount(self._y, minlength=len(examples.classes))
         self._class_bits = np.log2(len(self._y) / np.maximum(sizes, 1))
 
-    def choose(self, quantity: Quantity, values: np.ndarray, number: int) -> Cuts:
-        """About `number` cuts, and more at the ends of bands."""
+    def choose(self, quantity: Quantity, values: np.ndarray, number: int) -> Gaps:
+        """Rising stretches for about `number` cuts, and for more at the ends of bands."""
+        least = values.min() if quantity.scale.step == 1 else np.nan
+        if abs(least) < 2**50 and values.max() <= least + number:
+            seen = np.bincount((values - least).astype(np.intp)).nonzero()[0] + least
+            return Gaps(quantity, seen[:-1], seen[1:], is_complete=True)
         order, ordered, gaps = quantity.gaps(values[self._rows])
         if len(gaps) <= number:
-            return self._among_few(quantity, values, np.append(ordered[gaps], ordered[-1:]), number)
+            seen, step = np.append(ordered[gaps], ordered[-1:]), 1
+            if not self._sees_all:
+                missed = np.unique(values[~(np.isin(values, seen) | np.isnan(values))])
+                step = len(missed) // number + 1
+                seen = np.union1d(seen, missed[::step])
+            return Gaps(quantity, seen[:-1], seen[1:], is_complete=step == 1)
+
         bounds = _bounds(gaps, len(order))
         first, last = self._windows(self._even(order, bounds, number), len(gaps))
         below, above = ordered[gaps[first]], ordered[gaps[last] + 1]
@@ -50,22 +89,14 @@ class CutChooser:
             order, ordered, gaps = quantity.gaps(values)
             ends = self._run_ends(self._all_y[order], _bounds(gaps, len(order)))
         if len(ends):
+            # A run's end takes the place of any cut whose stretch it is in.
+            lows, highs = ordered[gaps[ends]], ordered[gaps[ends] + 1]
+            is_free = lows.searchsorted(above) <= highs.searchsorted(below, "right")
             below, above = (
-                np.append(below, ordered[gaps[ends]]),
-                np.append(above, ordered[gaps[ends] + 1]),
+                np.sort(np.append(*both))
+                for both in ((below[is_free], lows), (above[is_free], highs))
             )
-        return Cuts(np.unique(quantity.scale.cuts(below, above)), has_bands=has_bands)
-
-    def _among_few(
-        self, quantity: Quantity, values: np.ndarray, seen: np.ndarray, number: int
-    ) -> Cuts:
-        """Cuts between the few values that were `seen`, and some of any that were not."""
-        step = 1
-        if not self._sees_all:
-            missed = np.unique(values[~(np.isin(values, seen) | np.isnan(values))])
-            step = len(missed) // number + 1
-            seen = np.union1d(seen, missed[::step])
-        return Cuts(quantity.scale.cuts(seen[:-1], seen[1:]), is_complete=step == 1)
+        return Gaps(quantity, below, above, has_bands=has_bands)
 
     def _even(self, order: np.ndarray, bounds: np.ndarray, number: int) -> list[int]:
         weights = np.add.reduceat(self._weights[order], bounds[:-1])
@@ -97,9 +128,11 @@ class CutChooser:
         lengths = (rows[1:] - rows[:-1]) * (classes >= 0)
         bits = lengths * self._class_bits[classes]
         runs = (bits > math.log2(len(y)) + self._tuning.run_bits).nonzero()[0]
+        if not len(runs):
+            return runs
         if len(runs) <= _RUNS or 2 * lengths[runs].sum() < len(y):
             runs = runs[np.argsort(-bits[runs], kind="stable")[:_RUNS]]
-            ends = np.append(edges[runs], edges[runs + 1])
+            ends = np.union1d(edges[runs], edges[runs + 1])
         else:
             # Bands. Where noise breaks one, no cut is needed.
             is_last = np.append(classes[runs[1:]] != classes[runs[:-1]], True)

@@ -8,6 +8,7 @@ import numpy as np
 from ....logic.conditions import Range, just_under
 from ..training import Training
 from ..tuning.conditions import ConditionTuning
+from .cuts import Cuts
 from .families import Family, Wording, rows_up_to
 from .quantities import Quantity
 
@@ -16,18 +17,16 @@ _FEW_CUTS = 10
 
 
 def cut_families(
-    training: Training,
-    quantity: Quantity,
-    values: np.ndarray,
-    cuts: np.ndarray,
-    tuning: ConditionTuning,
+    training: Training, values: np.ndarray, chosen: Cuts, tuning: ConditionTuning
 ) -> Iterator[Family]:
-    """`≤` and `>` at each of the rising cuts. Round ones are a little cheaper."""
+    """`≤` and `>` at each cut. Round ones are a little cheaper."""
+    quantity, cuts = chosen.gaps.quantity, chosen.places
     columns = quantity.subject.columns
     price: float | np.ndarray = 1.0 if len(columns) == 1 else tuning.comparison_price
     if len(cuts) > _FEW_CUTS:
-        precision = quantity.scale.precision(cuts, cuts.item(-2) - cuts.item(1))
-        price += tuning.precision_price * (precision - precision.mean()).clip(-4, 4)
+        roundness = np.log2(np.fmin(np.fmax(chosen.steps, 1e-300), 1e300))
+        roundness -= roundness.sum() / len(cuts)
+        price -= tuning.precision_price * np.minimum(np.maximum(roundness, -4), 4)
     at_most, over = (cut_wording(quantity, cuts, is_upper, price) for is_upper in (False, True))
     bits, choices = rows_up_to(training, values, cuts), len(cuts) ** tuning.cut_independence
     family = Family(columns, bits, at_most, over, choices, len(columns), (quantity, cuts))

@@ -21,7 +21,11 @@ class Quantity(NamedTuple):
     @classmethod
     def of(cls, condition: Range | Comparison, values: np.ndarray) -> "Quantity":
         """What a condition is about, given its values on all rows."""
-        subject, is_plain = replace(condition, low=None, high=None), isinstance(condition, Range)
+        has_sides, is_plain = (
+            (condition.low, condition.high) != (None, None),
+            isinstance(condition, Range),
+        )
+        subject = replace(condition, low=None, high=None) if has_sides else condition
         kind: Kind = "number" if not condition.is_time else "time" if is_plain else "duration"
         scale = Scale.of(values, kind)
         # 3.3 − 1.1 is not quite 2.2, so no threshold should be.

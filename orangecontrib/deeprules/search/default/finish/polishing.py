@@ -73,6 +73,5 @@ def better_thresholds(
     poll: Callable[[], None],
 ) -> list[Move]:
     """The moves of thresholds that save much, for `Candidates.with_cuts`."""
-    moves = Thresholds(Draft(description, training, present, poll), settled).refine()
     worth = description.tuning.move_share * description.limits.condition_price
-    return [move for move, saved in moves if saved > worth]
+    return Thresholds(Draft(description, training, present, poll), settled).refine(worth)

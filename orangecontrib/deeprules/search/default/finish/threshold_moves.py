@@ -23,26 +23,26 @@ class Thresholds:
         self._quantities: dict[int, tuple[Quantity, np.ndarray]] = {}
         known: dict[tuple, tuple[Quantity, np.ndarray]] = {}
         for number, leaf in enumerate(draft.leaves):
-            if isinstance(leaf, Comparison) or (
-                isinstance(leaf, Range) and leaf.column not in settled
-            ):
+            if not isinstance(leaf, Range | Comparison) or None not in (leaf.low, leaf.high):
+                continue
+            if isinstance(leaf, Comparison) or leaf.column not in settled:
                 key = leaf.columns, isinstance(leaf, Comparison) and leaf.is_ratio
-                if None in (leaf.low, leaf.high) and key not in known:
+                if key not in known:
                     values = np.asarray(draft.training.truth.quantity(leaf), float)
                     known[key] = Quantity.of(leaf, values), values
-                if None in (leaf.low, leaf.high):
-                    self._quantities[number] = known[key]
+                self._quantities[number] = known[key]
 
-    def refine(self) -> list[tuple[Move, float]]:
-        """Move each to its best place. Return the moves, each with the bits that it saved."""
-        draft, moves = self._draft, []
+    def refine(self, worth: float = -np.inf) -> list[Move]:
+        """Move each to its best place, if that saves more bits than `worth`."""
+        draft = self._draft
+        moves: list[Move] = []
         for number, (quantity, _) in self._quantities.items():
-            if costs := self._costs(number):
-                in_use = [cut for (other, cut), _ in moves if other is quantity]
+            costs = self._costs(number)
+            if costs and draft.state.errors - costs.costs.min() > worth:
+                in_use = [cut for other, cut in moves if other is quantity]
                 cut = costs.choose(quantity.scale, in_use, draft.description.tuning)
-                errors = draft.state.errors
                 draft.put(number, quantity.condition(cut, self._is_upper(number)))
-                moves.append(((quantity, cut), errors - draft.state.errors))
+                moves.append((quantity, cut))
         return moves
 
     def drop_patches(self) -> bool:

@@ -46,8 +46,9 @@ class ConditionTuning(NamedTuple):
     comparison_gain: float = 1.1
     comparison_margin: float = 6.0
     comparison_price: float = 1.8
-    #: The most pairs of columns that are tried so.
-    comparisons_tried: int = 10
+    #: The most pairs of columns that are tried so, and the cuts that one gets.
+    comparisons_tried: int = 8
+    comparison_cuts: int = 24
     #: Columns are of like kind for a ratio if their sizes are within this factor, and for a
     #: difference if their spreads are within that one.
     like_sizes: float = 100.0
