@@ -90,8 +90,10 @@ class Costs:
         self.totals = self.tables(self.present)
         #: What the classes of the present rows take with no model.
         self.nats = float(entropy(self.totals))
+        # Each further class brings nats of its own, and needs conditions of its own.
+        share = self.nats / max(np.exp(self.nats / self.totals.sum()) - 1, 1)
         #: What any condition costs, for being one more to read.
-        self.size_price = self.tuning.size_price * (self.nats / 1000) ** self.tuning.size_power
+        self.size_price = self.tuning.size_price * (share / 1000) ** self.tuning.size_power
         self.size_price *= settings.thrift**2
         self.tier_price = self.size_price + self.tuning.tier_proof * settings.thrift
 

@@ -65,18 +65,17 @@ class PartFinder:
         # Among many rows evolution is dear, so a quick formula first shows whether it is needed.
         is_sketch = self.may_score and view.nats > tuning.sketch_nats
         outcome = (describer.sketch if is_sketch else describer.classify)(present, target, size)
-        description = describer.finish(outcome, present)
         scoring, scored = None, None
         if self.may_score and self.leaves_room(outcome):
-            hints = [description.formula] if description else []
+            hints = [outcome.formula] if outcome.best.size else []
             scoring = self.score(view, target, hints)
             scored = cheapest_ladder(scoring.card, view)
             if is_sketch and scoring.card and scored and self._leads(scored, hints, outcome, view):
                 return Finding(target, present, outcome, None, scoring, Part(target, scoring.card))
         if is_sketch:
-            outcome = describer.classify(present, target, size, [outcome.best.tree])
-            description = describer.finish(outcome, present)
+            outcome = describer.classify(present, target, size, sketch=outcome)
 
+        description = describer.finish(outcome, present)
         best = description and Part(target, description)
         if scored and scoring and scoring.card:
             formulas = [description.formula] if description else []

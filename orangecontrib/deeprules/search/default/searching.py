@@ -158,7 +158,7 @@ class Searcher:
             drafts = [cover.costs.draft(each.formulas) for each in rivals]
             drafts += [*started_drafts(cover), *cover.drafts()]
             chosen = self._choose(cover, drafts, budgets)
-            searched = "" if chosen[-1].formulas else getattr(rising, "searched", str)()
+            searched = "" if chosen[-1].formulas else rising.searched()
         return [Found(each, _deciding_rate(each, cover.costs), searched) for each in chosen]
 
     def _choose(

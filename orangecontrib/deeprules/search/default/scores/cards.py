@@ -29,13 +29,16 @@ class Card:
     """A score, and each row's total."""
 
     def __init__(self, name: str, items: list[Item]) -> None:
-        # The strongest column first, and the items on one column together.
+        # The strongest column first, and the items on one column together, the mildest first.
         strongest: dict[str, int] = {}
         for item in sorted(items, key=lambda item: -abs(item.points)):
             strongest.setdefault(columns(item.formula)[0], len(strongest))
-        self._items = sorted(
-            items, key=lambda item: (strongest[columns(item.formula)[0]], -item.points)
-        )
+
+        def place(item: Item) -> tuple:
+            column, *others = columns(item.formula)
+            return strongest[column], len(others), -int(unpacked(item.rows).sum())
+
+        self._items = sorted(items, key=place)
         formulas, points, _ = zip(*self._items, strict=True)
         self.score = Score(name, formulas, points)
         self.size = count_conditions(*formulas)

@@ -178,18 +178,20 @@ class Selector:
         """A term's price with negative points and with positive ones, and its size."""
         if (known := self._facts.get(term)) is None:
             tuning = self._tuning
-            price = tuning.term_price * (len(term) - 1)
+            size = sum(self._sizes[literal >> 1] for literal in term)
+            is_whole = term[-1] >> 1 >= self._bounds.n_plain
+            price = tuning.term_price * ((size if is_whole else len(term)) - 1)
             down = up = price + sum(self._price_list[literal >> 1] for literal in term)
             for literal in term:
                 leaning, slope = self._leanings[literal], self._slopes[literal]
                 down += tuning.contrary_price * max(leaning, 0) + FORBIDDEN * (slope > 0)
                 up += tuning.contrary_price * max(-leaning, 0) + FORBIDDEN * (slope < 0)
             can_say = any(all(self._can_say[each ^ flip] for each in term) for flip in (0, 1))
-            if not can_say or (len(term) > 1 and term[-1] >> 1 >= self._bounds.n_plain):
+            if not can_say or (is_whole and len(term) > 1):
                 down = up = FORBIDDEN
             if term in self._bounds.locked:
                 down = up = _LOCKED
-            known = self._facts[term] = down, up, sum(self._sizes[each >> 1] for each in term)
+            known = self._facts[term] = down, up, size
         return known
 
     def _prices_of(self, terms: tuple[Term, ...], weights: np.ndarray) -> list[float]:

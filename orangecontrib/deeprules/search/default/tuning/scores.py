@@ -6,7 +6,7 @@ from typing import NamedTuple
 class ScoreTuning(NamedTuple):
     #: What a condition costs for being one more to read: this much where the classes take 1,000
     #: nats, and more with that power of their nats.
-    size_price: float = 0.8
+    size_price: float = 0.7
     size_power: float = 0.95
     #: When whole models are compared: what a condition, an item and a tier owe to chance, and what
     #: a score must gain for not being plain logic.
