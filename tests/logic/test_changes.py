@@ -220,9 +220,11 @@ def test_out_of_work_the_answer_holds_and_says_that_it_may_not_be_the_least():
     pairs = {tuple(sorted(random.choice(names, 2, replace=False).tolist())) for _ in range(120)}
     cover = And(tuple(Or((Range(a, 0), Range(b, 0))) for a, b in sorted(pairs)))
     row = dict.fromkeys(names, 0)
+    impossible = And((cover, AtLeast(35, tuple(Range(name, None, 0) for name in names))))
     with patch.object(search, "MOST_WORK", 200_000):
         changes = changes_of(cover, **row)
     assert changes.label == "yes" and not changes.is_fewest and "fewer may do" in str(changes)
     with patch.object(search, "MOST_WORK", 100):
-        changes = changes_of(cover, **row)
+        assert changes_of(cover, **row).label == "yes"
+        changes = changes_of(impossible, **row)
     assert not changes and not changes.is_fewest and "too large" in str(changes)

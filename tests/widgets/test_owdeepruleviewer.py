@@ -177,11 +177,11 @@ class TestRows(ViewerTest):
         entered, leave, sizes = threading.Event(), threading.Event(), []
         add = NodeStats._add
 
-        def held_up(stats, block):
+        def held_up(stats, block, frame):
             sizes.append(block.stop - block.start)
             entered.set()
             leave.wait(5)
-            add(stats, block)
+            add(stats, block, frame)
 
         with patch.object(node_stats, "BLOCK_ROWS", 10), patch.object(NodeStats, "_add", held_up):
             inputs = self.widget.Inputs

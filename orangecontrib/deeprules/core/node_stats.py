@@ -72,15 +72,15 @@ class NodeStats:
 
     def count(self) -> Iterator[float]:
         """Count the rows that are left, yielding the share that is done after each block."""
-        for block in self._blocks(self._counted):
-            self._add(block)
+        for block, frame in self._frame.blocks(self._block_rows, self._counted):
+            self._add(block, frame)
             self._counted = block.stop
             yield block.stop / len(self._frame)
 
     def rows_of(self, nodes: Sequence[Node]) -> Iterator[np.ndarray]:
         """Once counted: the numbers of the rows that any of the nodes has, a block at a time."""
-        for block in self._blocks(0):
-            truth, taken = self.outline.rules.truth(self._frame.take(block)), self.taken[block]
+        for block, frame in self._frame.blocks(self._block_rows):
+            truth, taken = self.outline.rules.truth(frame), self.taken[block]
             found = np.zeros(len(taken), bool)
             for node in nodes:
                 found |= (taken >= node.section.position) & truth(node.formula)
@@ -113,15 +113,11 @@ class NodeStats:
         weights = self.weights[outcomes, :-1] if self.is_weighted else None
         return Confusion.of_branches(self.outline.rules, self.counts[outcomes, :-1], kind, weights)
 
-    def _blocks(self, first: int) -> Iterator[slice]:
-        for start in range(first, len(self._frame), self._block_rows):
-            yield slice(start, min(start + self._block_rows, len(self._frame)))
-
-    def _add(self, block: slice) -> None:
+    def _add(self, block: slice, frame: Frame) -> None:
         # Sorted by class, a class's rows are a slice, and counting a slice is very quick.
         order = np.argsort(self._y[block], kind="stable")
         y, rules = self._y[block][order], self.outline.rules
-        truth = rules.truth(self._reordered(block, order))
+        truth = rules.truth(self._reordered(frame, order))
         present, starts = np.unique(y, return_index=True)
         runs = [slice(*ends) for ends in pairwise([*starts, len(order)])]
         weights = None if self._row_weights is None else self._row_weights[block][order]
@@ -136,8 +132,8 @@ class NodeStats:
             self._add_points(score, truth, y, reach[section.position])
         self.changes += self._omissions.changes(truth, reach)
 
-    def _reordered(self, block: slice, order: np.ndarray) -> Frame:
-        rows, matrix = self._frame.take(block), np.empty((len(self._columns), len(order)))
+    def _reordered(self, rows: Frame, order: np.ndarray) -> Frame:
+        matrix = np.empty((len(self._columns), len(order)))
         for values, name in zip(matrix, self._columns, strict=True):
             values[:] = rows.column(name)[order]
         return Frame([rows.attribute(name) for name in self._columns], matrix.T)

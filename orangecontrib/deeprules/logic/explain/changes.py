@@ -6,7 +6,7 @@ tell apart. A bound on the changes still needed orders the drafts, and proves an
 
 import heapq
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -17,13 +17,12 @@ from ..rules import DecisionList
 from ..text import label_text, name_text, value_text
 from .choices import Choices
 from .escape import Escape
+from .trials import Trials
 
 #: The work that a search may do, in parts of formulas looked at. It takes about a second.
 MOST_WORK = 1_000_000
 # What it may spend on nearer values, once no fewer changes can do.
 _WORK_ON_NEARNESS = 100_000
-# Single changes are all tried at once, if that takes no more cells than this.
-_MOST_CELLS = 20_000_000
 
 
 class Change(NamedTuple):
@@ -74,9 +73,9 @@ def fewest_changes(
     found = []
     if values is not None:
         label = rules.classes[rules.predict(choices.truth(values[None]))[0]]
-        for attribute, old, new in zip(choices.attributes, choices.row, values, strict=True):
-            if old != new and not (math.isnan(old) and math.isnan(new)):
-                found.append(_change(attribute, float(old), float(new), label, remark))
+        for column in choices.changed(values):
+            old, new = float(choices.row[column]), float(values[column])
+            found.append(_change(choices.attributes[column], old, new, label, remark))
     changes = Changes(found)
     changes.is_fewest = is_fewest
     return changes
@@ -122,64 +121,51 @@ class _Search:
         self._escape = Escape(rules, self._outcome, choices)
         self._best: _Draft | None = None
         self._work = 0
-        #: It is known that fewer changes will not do.
-        self._fewest = 1
 
     def run(self) -> tuple[np.ndarray | None, bool]:
         """The changed row, if one is found, and whether no fewer changes do."""
         choices = self._choices
         start = self._judged(_Draft(choices.row, frozenset(), choices.holds, 0, 0.0))
-        if start.lacks == 1 and (single := self._single_change()) is not None:
-            return single, True
-        # First any answer, by going for the nearest goal, and then the best one.
-        self._explore(start, lambda draft: (draft.lacks, *draft.cost), is_first_enough=True)
+        if start.lacks == math.inf:
+            return None, choices.is_complete
+        trials = Trials(self._rules, self._outcome, choices, self._escape.size)
+        fewest = start.lacks
+        if fewest == 1 and trials.can_try_singles:
+            if (single := trials.single()) is not None:
+                return single, True
+            fewest = 2
+        # First any answer, by going for the nearest goal or else by chance, and then the best one.
+        left = self._explore(start, lambda draft: (draft.lacks, *draft.cost), is_first_enough=True)
+        if left and self._best is None and (values := trials.sampled()) is not None:
+            n_changes = len(choices.changed(values))
+            self._best = start._replace(
+                values=values, n_changes=n_changes, lacks=0, distance=math.inf
+            )
         left = self._explore(start, lambda draft: (draft.cost[0], draft.lacks, draft.distance))
         if self._best is None:
             return None, not left and choices.is_complete
-        is_fewest = self._best.n_changes <= max(self._fewest, start.lacks)
+        is_fewest = self._best.n_changes <= fewest
         is_fewest |= choices.is_complete and all(self._cannot_save(draft) for draft in left)
         return self._best.values, is_fewest
-
-    def _single_change(self) -> np.ndarray | None:
-        choices = self._choices
-        every = frozenset(range(len(choices.row)))
-        listed = [choices.options(column, choices.row, every) for column in sorted(every)]
-        sizes = [len(options.values) for options in listed]
-        if sum(sizes) * (len(every) + self._escape.size // 8) > _MOST_CELLS:
-            return None
-        rows = np.tile(choices.row[:, None], sum(sizes))
-        changed = np.repeat(sorted(every), sizes), np.arange(sum(sizes))
-        rows[changed] = np.concatenate([options.values for options in listed])
-        distances = np.concatenate([options.distances for options in listed])
-        distances[self._rules.predict(choices.truth(rows.T)) == self._outcome] = math.inf
-        self._fewest = 2
-        return rows[:, distances.argmin()] if np.isfinite(distances).any() else None
 
     def _explore(
         self, start: _Draft, rank: Callable[[_Draft], tuple], is_first_enough: bool = False
     ) -> list[_Draft]:
         """Follow the drafts of least `rank`. Gives those that were left for want of work."""
         limit, numbers = self._work + MOST_WORK // 2, count()
-        waiting = [(rank(draft), next(numbers), draft) for draft in self._promising([start])]
-        while waiting and self._work < limit and not (is_first_enough and self._best):
+        waiting = [(rank(start), next(numbers), start)]
+        while waiting and not (is_first_enough and self._best):
             draft = heapq.heappop(waiting)[2]
             if self._cannot_save(draft):
                 limit = min(limit, self._work + _WORK_ON_NEARNESS)
-            if not self._is_promising(draft):
-                continue
-            for follower in self._promising(self._followers(draft)):
-                heapq.heappush(waiting, (rank(follower), next(numbers), follower))
+            for follower in self._followers(draft) if self._is_promising(draft) else ():
+                if self._is_promising(follower) and follower.lacks:
+                    heapq.heappush(waiting, (rank(follower), next(numbers), follower))
+                elif self._is_promising(follower):
+                    self._best = follower
                 if self._work >= limit:
                     return [draft, *(each for _, _, each in waiting)]
         return [draft for _, _, draft in waiting]
-
-    def _promising(self, drafts: Iterable[_Draft]) -> Iterator[_Draft]:
-        """Keep a finished draft that is the best so far, and pass on those that may beat it."""
-        for draft in filter(self._is_promising, drafts):
-            if draft.lacks:
-                yield draft
-            else:
-                self._best = draft
 
     def _is_promising(self, draft: _Draft) -> bool:
         return draft.cost < (self._best.cost if self._best else (math.inf, 0))

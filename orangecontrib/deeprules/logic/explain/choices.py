@@ -57,6 +57,10 @@ class Choices:
     def truth(self, rows: np.ndarray) -> Truth:
         return self._rules.truth(Frame(self.attributes, rows))
 
+    def changed(self, row: np.ndarray) -> np.ndarray:
+        """The columns in which a row differs from the given one."""
+        return np.flatnonzero((row != self.row) & ~(np.isnan(row) & np.isnan(self.row)))
+
     def options(self, column: int, row: np.ndarray, decided: frozenset[int]) -> Options:
         """One value for each effect that the column can have, whatever undecided ones become."""
         if column in self._alone:
