@@ -8,10 +8,9 @@ parts, and not beside them. A score's items always stand under it, with its plot
 its tiers follow closely, like the lines of a table.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from ...core.outline import Node, Outline, Section
@@ -52,7 +51,7 @@ class Ruler(Protocol):
     """The sizes that the layout needs to know."""
 
     @property
-    def tiers(self) -> Collection[Section]: ...
+    def tiers(self) -> Set[Section]: ...
 
     def node_size(self, node: Node, pose: Pose) -> Size: ...
     def rest_size(self, node: Node, n_shown: int) -> Size: ...
@@ -114,10 +113,10 @@ class Layout:
 
         self.bands: list[Band] = []
         top = 0.0
-        for previous, section in pairwise([None, *outline.sections]):
+        for section in outline.sections:
             if len(self.bands) == len(outline.steps):
                 top += DEFINITIONS_GAP
-            elif section in ruler.tiers and previous in ruler.tiers:
+            elif self.bands and {section, self.bands[-1].section} <= ruler.tiers:
                 top -= BAND_GAP - 2
             self.bands.append(self._band(section, top))
             top = self.bands[-1].box.bottom + BAND_GAP

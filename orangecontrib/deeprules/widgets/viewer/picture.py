@@ -55,10 +55,9 @@ class Picture:
     def confusion(self) -> Confusion | None:
         """Of the counted rows or, if there are none to count, as the model remembers it."""
         rules = self.outline.rules
-        if self.data is None:
-            found = Confusion.of_training(rules)
-        else:
-            found = self.stats and self.stats.confusion("training" if self.is_training else "given")
+        found = Confusion.of_training(rules) if self.data is None else None
+        if self.stats:
+            found = self.stats.confusion("training" if self.is_training else "given")
         if found and self.target is not None:
             return found.focused_on(rules.classes[self.target])
         return found
