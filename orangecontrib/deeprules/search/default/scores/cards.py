@@ -36,7 +36,7 @@ class Card:
 
         def place(item: Item) -> tuple:
             column, *others = columns(item.formula)
-            return strongest[column], len(others), -int(unpacked(item.rows).sum())
+            return strongest[column], len(others), -int(_unpacked(item.rows).sum())
 
         self._items = sorted(items, key=place)
         formulas, points, _ = zip(*self._items, strict=True)
