@@ -256,6 +256,8 @@ def test_a_stated_order_replaces_the_tables():
         ("IF a THEN bad ELSE good WHERE\na := b\nb := ▸a", "in terms of itself"),
         ("IF a THEN bad ELSE good WHERE\na := smoker\n▸a := insured", "defined twice"),
         ("IF s > 1 THEN bad ELSE good WHERE s := ▸+0.5 if smoker", "whole numbers"),
+        ("IF ▸aeg > 1 THEN bad ELSE good\nBLANKS stand for aeg = 1", "Did you mean age?"),
+        ("IF age > 1 THEN bad ELSE good\nBLANKS stand for age = ▸old", "not a number"),
         ("ALWAYS good\ngrade is ordered A ▸> B", "from the lowest up"),
         ("IF ▸__import__ = 1 THEN bad ELSE good", "No column"),
     ],

@@ -155,7 +155,7 @@ def test_of_many_classes_the_larger_shares_and_the_decided_one_are_given():
     branch = Branch(ALWAYS, 4, (0.01, 0.3, 0.6, 0.07, 0.02))
     text = rules_text(DecisionList(tuple("abcde"), (branch,), focus=1), "y")
     assert text.startswith('ALWAYS y = "e" ("b": 30%, "c" 60%, "d" 7%, "e" 2%)')
-    assert "under 5% are left out" in text
+    assert "left out where under 5%" in text
 
 
 @pytest.mark.parametrize(

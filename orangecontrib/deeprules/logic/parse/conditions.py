@@ -111,13 +111,12 @@ class Conditions:
         if isinstance(subject, Score):
             return _total(subject, sign, term)
         if isinstance(subject, Comparison):
-            read = values.span if subject.is_time else values.number
-            return _with_side(subject, sign, (values.ratio if subject.is_ratio else read)(term))
+            return _with_side(subject, sign, values.side(subject, term))
         is_name = term.text[0].isalpha() or term.text[0] in "`_" or is_quoted(term)
         if is_name and values.as_number(term.text) is None and not self._is_value(term):
             return _with_side(comparison(subject, self._scope.column(term), False, term), sign, 0.0)
-        value = float(self._scope.value(subject, term))
-        return _with_side(Range(subject.name, is_time=subject.is_time), sign, value)
+        column = Range(subject.name, is_time=subject.is_time)
+        return _with_side(column, sign, values.side(column, term))
 
     def _is_value(self, term: Token) -> bool:
         """Whether a term in quotes is rather a number or a date than a column's name."""

@@ -4,6 +4,7 @@ import re
 from datetime import datetime, timezone
 from decimal import Context, Decimal
 
+from ..conditions import Comparison, Range
 from ..text.words import UNITS, moment
 from .errors import cited
 from .names import folded, unquoted
@@ -40,6 +41,15 @@ def number(term: Token) -> float:
     has_comma = re.fullmatch(r"[-+−]?[\d.]+(,[\d.]+)+", text)
     advice = " Write numbers with no commas, as in 1200.5." if has_comma else ""
     raise term.slip(f"{cited(text)} is not a number.{advice}")
+
+
+def side(quantity: Range | Comparison, term: Token) -> float:
+    """A threshold of a column, a ratio or a difference."""
+    if isinstance(quantity, Comparison) and quantity.is_ratio:
+        return ratio(term)
+    if not quantity.is_time:
+        return number(term)
+    return time(term) if isinstance(quantity, Range) else span(term)
 
 
 def ratio(term: Token) -> float:

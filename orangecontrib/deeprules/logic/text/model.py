@@ -133,7 +133,7 @@ def _tiers(tiers: list[tuple[str, str, list[str]]], width: float) -> list[str]:
     for test, outcome, numbers in tiers:
         start = f"{test:<{test_width}} {'    ' if test == 'ELSE' else 'THEN'}"
         first, *rest = _with_figures(f"{start} {outcome:<{outcome_width}}", numbers, width)
-        if len(first) > width:
+        if len(first) > width or (numbers and numbers[0] not in first):
             return []
         lines += [first.rstrip(), *rest]
     return lines
@@ -142,7 +142,12 @@ def _tiers(tiers: list[tuple[str, str, list[str]]], width: float) -> list[str]:
 def _with_figures(start: str, numbers: list[str], width: float) -> list[str]:
     if not numbers:
         return [start]
-    lines = listed(f"{start} (", numbers, width)
+    if len(line := f"{start} ({', '.join(numbers)})") <= width:
+        return [line]
+    if len(line := f"{start} ({numbers[0]},") <= width:
+        lines = [line, *listed(INDENT, numbers[1:], width)]
+    else:
+        lines = [start, *listed(f"{INDENT}(", numbers, width)]
     return [*lines[:-1], lines[-1] + ")"]
 
 

@@ -34,6 +34,8 @@ def goal_text(rules: DecisionList) -> str:
 def note_lines(rules: DecisionList, notes: Iterable[str] = (), width: float = WIDTH) -> list[str]:
     """Everything that follows a model's definitions, and then the given notes."""
     sentences = [goal_text(rules), *rules.remarks, _legend(rules)]
+    if len(rules.classes) > FEW_CLASSES and not rules.grades:
+        sentences.append(f"Other classes are left out where under {probability_text(SMALL_SHARE)}.")
     lines = [line for sentence in sentences for line in _wrapped(sentence, width)]
     if rules.grades:
         lines += _grades(rules, width)
@@ -50,12 +52,8 @@ def _legend(rules: DecisionList) -> str:
         return "A branch's percentage is an estimate for its training rows as a group."
     weighted = ", from weighted rows" if rules.is_weighted else ""
     if any(branch.counts for branch in rules.branches):
-        legend = f"Counts are of training rows; est. is the estimated probability{weighted}."
-    else:
-        legend = f"Percentages are estimated probabilities{weighted}."
-    if len(rules.classes) > FEW_CLASSES:
-        legend += f" Other classes under {probability_text(SMALL_SHARE)} are left out."
-    return legend
+        return f"Counts are of training rows; est. is the estimated probability{weighted}."
+    return f"Percentages are estimated probabilities{weighted}."
 
 
 def _grades(rules: DecisionList, width: float) -> list[str]:
