@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from strategies import ATTRIBUTES, CLASSES, decision_lists, frame_of, labels_of, rows
 
 from orangecontrib.deeprules.core.editing import edits, thresholds
+from orangecontrib.deeprules.core.editing.histogram import histogram
 from orangecontrib.deeprules.core.editing.steps import stakes_at
 from orangecontrib.deeprules.core.editing.suggestions import suggestions
 from orangecontrib.deeprules.core.outline import Outline
@@ -125,20 +126,21 @@ def test_thresholds_cannot_cross():
 )
 def test_a_histogram_has_the_rows_that_come_to_the_branch(test, step):
     examples = examples_of(lambda a, b, *_: b > 0.5)
-    found = thresholds.histogram(
-        *at("B2.1", f"IF a > 0.5 THEN 1 IF {test} THEN 1 ELSE 0"), examples
-    )
+    found = histogram(*at("B2.1", f"IF a > 0.5 THEN 1 IF {test} THEN 1 ELSE 0"), examples)
     left = examples.y[examples.frame.column("a") <= 0.5]
     assert found.counts.sum(axis=0).tolist() == np.bincount(left).tolist()
     assert found.step == pytest.approx(step)
 
 
-@given(decision_lists(), rows, st.data())
-def test_any_threshold_has_a_histogram(rules, rows, data):
+@given(decision_lists(), rows)
+def test_any_threshold_has_a_histogram_and_can_be_typed(rules, rows):
     examples = Examples(frame_of(rows), CLASSES, np.arange(len(rows)) % 3, np.ones(len(rows)))
     for node in filter(thresholds.has_threshold, Outline(rules).nodes):
-        found = thresholds.histogram(rules, node, examples)
+        found = histogram(rules, node, examples)
         assert 1 <= len(found.counts) <= 60 and (np.diff(found.edges) > 0).all()
+        write = thresholds.value_writer(node.formula)
+        for value in *found.ticks(5), *(side.value for side in thresholds.sides(node.formula)):
+            assert thresholds.typed_value(node.formula, write(value)) == value
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""The parts of the Deep Rule Editor."""
