@@ -1,8 +1,9 @@
-"""Imports point one way: widgets -> scripting API -> search -> logic."""
+"""Imports point one way: widgets -> orange or sklearn -> core -> search, formats -> logic."""
 
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -28,24 +29,59 @@ def within(name, packages):
     return any(f"{name}.".startswith(f"{package}.") for package in packages)
 
 
+#: For each layer, the others that it may import.
+BELOW = {
+    "logic": [],
+    "formats": ["logic"],
+    "search": ["logic"],
+    "core": ["logic", "formats", "search"],
+    "sklearn": ["logic", "search", "core"],
+    "orange": ["logic", "formats", "search", "core"],
+    "widgets": ["logic", "formats", "search", "core", "orange"],
+}
+
+
 def is_allowed(layer, name):
     if within(name, ["PyQt5", "PyQt6"]):
         return False
     if within(name, ["numba"]):
         return layer == "search"
-    if within(name, [*QT, f"{PACKAGE}.widgets"]):
+    if within(name, ["sklearn"]):
+        return layer == "sklearn"
+    if within(name, QT):
         return layer == "widgets"
-    if layer in ("logic", "search") and within(name, ["Orange", PACKAGE]):
-        return within(name, [f"{PACKAGE}.logic", f"{PACKAGE}.{layer}"])
+    if within(name, ["Orange"]):
+        return layer in ("orange", "widgets")
+    if within(name, [PACKAGE]):
+        return within(name, [f"{PACKAGE}.{each}" for each in (layer, *BELOW[layer])])
     return True
+
+
+def module_name(path):
+    return ".".join([PACKAGE, *path.relative_to(ROOT).with_suffix("").parts]).removesuffix(
+        ".__init__"
+    )
 
 
 def test_imports_point_one_way():
     found = [
-        (path.relative_to(ROOT), name) for path in ROOT.rglob("*.py") for name in imports(path)
+        (path.relative_to(ROOT).with_suffix("").parts[0], path.name, name)
+        for path in ROOT.rglob("*.py")
+        for name in imports(path)
     ]
-    assert {"logic", "search", "widgets"} <= {path.parts[0] for path, _ in found}
-    assert [(path, name) for path, name in found if not is_allowed(path.parts[0], name)] == []
+    assert set(BELOW) <= {layer for layer, _, _ in found}
+    assert [each for each in found if not is_allowed(each[0], each[2])] == []
+
+
+def test_no_modules_import_each_other():
+    paths = {module_name(path): path for path in ROOT.rglob("*.py")}
+    graph = {
+        module: {name if name in paths else name.rpartition(".")[0] for name in imports(path)}
+        - {module}
+        for module, path in paths.items()
+    }
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index(f"{PACKAGE}.logic.rules") < order.index(f"{PACKAGE}.sklearn")
 
 
 def modules_after(code):
@@ -64,7 +100,7 @@ application = QApplication([])
 registry = WidgetRegistry()
 WidgetDiscovery(registry).process_category_package("{PACKAGE}.widgets")
 widgets = [name_lookup(widget.qualified_name)() for widget in registry.widgets()]
-assert len(widgets) == 3
+assert len(widgets) == {len([*ROOT.glob("widgets/ow*.py")])}
 """)
     assert "numba" not in modules
 

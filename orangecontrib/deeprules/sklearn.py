@@ -2,6 +2,7 @@
 
 import copy
 import warnings
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -64,8 +65,7 @@ class DeepRuleEstimator(DefaultMethod, ClassifierMixin, BaseEstimator):
         self.model_ = RuleModel(data.columns, data.target, *task.run(method._search, ignore))
 
         self.classes_ = _sorted_classes(labels)
-        spelled = respelled(map(str, self.classes_.tolist()), data.classes)
-        self._class_order = np.array([*map(data.classes.index, spelled)])
+        self._class_order = np.array([*map(data.classes.index, _texts(self.classes_, data))])
         self.n_features_in_ = len(data.columns)
         vars(self).pop("feature_names_in_", None)
         if hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns):
@@ -130,8 +130,7 @@ class DeepRuleEstimator(DefaultMethod, ClassifierMixin, BaseEstimator):
                 f"Found 0 feature(s) (shape=({len(y)}, 0)) while a minimum of 1 is required."
             )
         if self.target_class is not None:
-            label = str(self.target_class)
-            method.target_class = respelled([label], data.classes)[0] or label
+            (method.target_class,) = _texts([self.target_class], data)
         return method, Task(data)
 
     def _resampling(self, X: Any, y: Any, weights: Any) -> tuple[Examples, Prepare]:
@@ -152,6 +151,12 @@ def _labels(y: Any) -> pd.Series:
         if np.isinf(numbers).any() or (numbers != numbers.round()).any():
             raise ValueError("Unknown label type: continuous. Rules need classes, not quantities.")
     return labels
+
+
+def _texts(labels: Iterable, data: LearningSet) -> list[str]:
+    """Labels of y as the model spells them."""
+    texts = [*map(str, pd.Series(list(labels)).tolist())]
+    return [own or text for own, text in zip(respelled(texts, data.classes), texts, strict=True)]
 
 
 def _sorted_classes(labels: pd.Series) -> np.ndarray:

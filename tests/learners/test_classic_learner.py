@@ -190,3 +190,14 @@ def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time():
     ]
     for cause, message in zip(causes, messages, strict=True):
         assert cause in message
+
+
+def test_a_model_has_counts_and_typical_values_where_training_had_no_blanks():
+    data = Table("heart_disease")
+    model = ClassicDeepRuleLearner()(data)
+    used = [column.name for column in model.origins]
+    whole = [name for name in used if not np.isnan(data.get_column(name)).any()]
+    assert [name for name, _ in model.rules.typical] == whole and 0 < len(whole) < len(used)
+    for number, branch in enumerate(model.rules.branches):
+        classes = data.Y[model.branches(data) == number]
+        assert branch.counts == (sum(classes == 0), sum(classes == 1))

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import awkward
 import numpy as np
+import pandas as pd
 import pytest
 from Orange.data import Table
 from Orange.preprocess import Discretize, Normalize
@@ -147,9 +148,12 @@ def test_raising_from_a_callback_cancels_and_the_next_fit_is_unharmed(learner_ty
     assert len(calls) == 5 and learner(HEART).rules == expected
 
 
-def test_an_array_is_refused(learner_type):
-    with pytest.raises(TypeError, match="Orange Table, not ndarray"):
-        learner_type()(IRIS.X)
+def test_arrays_and_frames_are_sent_to_the_estimator(learner_type):
+    for data in IRIS.X, pd.DataFrame(IRIS.X):
+        with pytest.raises(TypeError, match="Orange Table, not .*DeepRuleEstimator"):
+            learner_type()(data)
+        with pytest.raises(TypeError, match=r"learner\(table\).*DeepRuleEstimator"):
+            learner_type().fit(data, IRIS.Y)
 
 
 def test_an_unknown_target_class_is_refused(learner_type):
@@ -175,6 +179,16 @@ def test_an_unknown_target_class_is_refused(learner_type):
         (DeepRuleLearner(simplicity=10), "simplicity .* from 1 to 9"),
         (DeepRuleLearner(effort=0), "effort .* from 1 to 5"),
         (DeepRuleLearner(negation="no"), "negation must be one of True, False"),
+        (DeepRuleLearner(miss_cost=0), 'miss_cost must be "balanced" or a number above 0'),
+        (DeepRuleLearner(miss_cost="auto"), 'miss_cost must be "balanced" or'),
+        (DeepRuleLearner(min_recall=70), "min_recall .* above 0 and at most 1, not 70"),
+        (DeepRuleLearner(min_precision=np.nan), "min_precision must be a number"),
+        (DeepRuleLearner(miss_cost=2, min_recall=0.5), "one goal .* miss_cost and min_recall"),
+        (DeepRuleLearner(directions={"petal width": 1}), "must be one of 'up', 'down', not 1"),
+        (DeepRuleLearner(directions={"petal with": "up"}), "no feature.*Is it 'petal width'"),
+        (DeepRuleLearner(ordered=["iris"]), "ordered names 'iris', which is no feature"),
+        (DeepRuleLearner(locked=["petal width > 1"]), "locked needs start_from"),
+        (DeepRuleLearner(n_jobs=0), "n_jobs must be"),
         (DeepRuleLearner(random_state=-1), "random_state must be None or .* at least 0"),
     ],
 )

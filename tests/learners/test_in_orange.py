@@ -82,7 +82,11 @@ class Consumers:
         assert min(min(aucs) for _, aucs in scores) >= 0.5 and len({aucs for _, aucs in scores}) > 1
 
     def test_calibrated_learner(self):
-        widget = self.feed(OWCalibratedLearner, ("Base Learner", self.learner), ("Data", HEART))
+        # Orange's search for a threshold also tries to cut between rows of equal probability, so
+        # what it finds for any model with ties depends on the order in which NumPy sorts them.
+        signals = ("Base Learner", self.learner), ("Data", HEART)
+        fixed = OWCalibratedLearner.NoThresholdOptimization
+        widget = self.feed(OWCalibratedLearner, *signals, threshold=fixed)
         model = self.get_output("Model", widget)
         assert (model(HEART) == HEART.Y).mean() > 0.75
         calibrated, plain = (m(HEART, m.Probs)[:, 1] for m in (model, self.learner(HEART)))

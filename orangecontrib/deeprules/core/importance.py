@@ -5,7 +5,8 @@ import numpy as np
 from ..logic.formula import columns
 from ..logic.frame import Frame
 from ..logic.rules import DecisionList
-from .data.learning import LearningSet, mean_one_weights
+from ..logic.weights import mean_one_weights
+from .data.learning import LearningSet
 
 # Small tables are repeated up to the fewest rows, and large ones sampled down to the most.
 _FEWEST_ROWS, _MOST_ROWS = 3_000, 20_000

@@ -111,7 +111,14 @@ def concept_variables(model: ModelContent, taken: Iterable[Variable]) -> list[Va
 
 
 def with_concepts(model: ModelContent, table: Table) -> Table:
-    """The table with the model's concepts as further attributes. A sparse table stays sparse."""
+    """The table with the model's concepts as further attributes. A sparse table stays sparse.
+
+    >>> from orangecontrib.deeprules import WrittenRuleLearner
+    >>> titanic = Table("titanic")
+    >>> model = WrittenRuleLearner('IF sex = "female" THEN "yes" ELSE "no"')(titanic)
+    >>> int(with_concepts(model, titanic).get_column("Rule 1").sum())
+    470
+    """
     check_type("model", model, Model, "one of Orange's, as DeepRuleClassifier.of(model) is")
     check_type("table", table, Table, "an Orange Table")
     domain = table.domain

@@ -22,8 +22,8 @@ def encoded(name: str, cells: pd.Series) -> Values:
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return _labelled(name, cells.array.codes, cells.dtype.categories)
     kind = pd.api.types.infer_dtype(cells)
-    if kind.startswith("mixed") or kind == "integer-na":  # Some kinds of blank pass for values.
-        cells = cells.astype(object).where(cells.notna(), None)
+    if cells.dtype == object and kind != "string":  # Some kinds of blank pass for values.
+        cells = cells.where(cells.notna(), None)
         kind = pd.api.types.infer_dtype(cells)
     if kind == "complex":
         raise ValueError(f"Complex data not supported: the column '{name}' holds such numbers.")
@@ -34,7 +34,7 @@ def encoded(name: str, cells: pd.Series) -> Values:
     if kind == "period":
         cells, kind = pd.Series(pd.PeriodIndex(cells).to_timestamp()), "datetime64"
     if kind in _TIMES:
-        return Values.of(Attribute(name, None, True), seconds(pd.to_datetime(cells, utc=True)))
+        return Values.of(Attribute(name, None, True), seconds(cells))
     if kind not in ("string", "boolean"):
         cells = cells.map(str, na_action="ignore")
     return _labelled(name, *pd.factorize(cells))

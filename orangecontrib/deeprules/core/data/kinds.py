@@ -6,6 +6,7 @@ as different kinds.
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -125,11 +126,19 @@ def times_of(labels: Sequence[str]) -> np.ndarray:
         match = ISO_TIME.fullmatch(label)
         return match and (label if match["dated"] else f"1970-01-01 {label}")
 
-    texts = pd.Series([dated(label.strip()) for label in labels], dtype=object)
-    return seconds(pd.to_datetime(texts, errors="coerce", utc=True, format="ISO8601"))
+    texts = [dated(label.strip()) for label in labels]
+    found = seconds(pd.Series(pd.to_datetime(texts, errors="coerce", utc=True, format="ISO8601")))
+    # Whole columns end in the year 2262, and tables often say 9999-12-31 for "never".
+    for index in np.flatnonzero(np.isnan(found)):
+        with suppress(ValueError):
+            found[index] = pd.Timestamp(texts[index]).timestamp()
+    return found
 
 
 def seconds(times: pd.Series) -> np.ndarray:
     """Since 1970. A time without a zone is in UTC."""
+    if times.dtype == object:
+        codes, distinct = pd.factorize(times.to_numpy())
+        return np.array([*(pd.Timestamp(each).timestamp() for each in distinct), np.nan])[codes]
     since = times.to_numpy("datetime64[us]") - np.datetime64(0, "us")
     return since / np.timedelta64(1, "s")

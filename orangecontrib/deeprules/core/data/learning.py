@@ -12,6 +12,7 @@ from ...logic.lineage.column import Column
 from ...logic.lineage.translating import Translation
 from ...logic.rules import DecisionList
 from ...logic.typical import typical_values
+from ...logic.weights import mean_one_weights
 from ..parameters import check_type
 from .tables import read_classes, read_table
 
@@ -90,12 +91,3 @@ def usable_rows(
         return None, y.astype(np.intp), weights
     rows = np.flatnonzero(usable)
     return rows, y[rows].astype(np.intp), weights[rows]
-
-
-def mean_one_weights(weights: np.ndarray) -> np.ndarray:
-    """Positive weights, scaled to a mean of one."""
-    if weights.min() == weights.max():
-        return np.ones(len(weights))
-    # Single precision drops the last bits, in which multiples of the same weights differ.
-    ratios = np.maximum((weights / weights.max()).astype(np.float32), np.finfo(np.float32).tiny)
-    return ratios.astype(float) / ratios.mean(dtype=float)

@@ -131,7 +131,9 @@ def _is_one_row(data: Any) -> bool:
     if isinstance(data, list | tuple):
         is_nested = data and isinstance(data[0], list | tuple | Mapping | np.ndarray)
         return bool(data) and not is_nested
-    return isinstance(data, Mapping | pd.Series) or isinstance(data, np.ndarray) and data.ndim == 1
+    if isinstance(data, np.ndarray):
+        return data.ndim == 1
+    return isinstance(data, Mapping | pd.Series) and not sp.issparse(data)
 
 
 def read_classes(y: Sequence | pd.Series, n_rows: int) -> Values:

@@ -7,8 +7,9 @@ from ...logic.lineage.column import Column
 from ...logic.rewrite.transform import unify
 from ...logic.rules import Branch, DecisionList
 from ...logic.text import formula_line, label_text
+from ...logic.weights import mean_one_weights
 from ..data.kinds import absent, kind, unfit
-from ..data.learning import LearningSet, mean_one_weights
+from ..data.learning import LearningSet
 from ..model.content import ModelContent
 from .task import Task
 

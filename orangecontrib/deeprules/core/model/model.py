@@ -15,9 +15,10 @@ from ...logic.frame import Attribute
 from ...logic.lineage.column import Column
 from ...logic.lineage.origins import origins_of
 from ...logic.rules import DecisionList
+from ...logic.weights import mean_one_weights
 from ..data.kinds import ColumnError, as_kind
 from ..data.labels import is_stand_in
-from ..data.learning import LearningSet, mean_one_weights, usable_rows
+from ..data.learning import LearningSet, usable_rows
 from ..data.reading import Finder, Reader, TableFrame
 from ..data.tables import RowFinder, read_classes
 from ..node_stats import node_table

@@ -19,10 +19,13 @@ _MOST_NOISE = 1e-9
 
 def source_cuts(column: Column, cuts: Sequence[float]) -> Sequence[float]:
     """Where a numeric source crosses the column's `cuts`, or moves on to its next label."""
+    # Only in the user's own units is a short decimal more likely than its neighbours.
+    is_tidied = column.source is not None and not column.source.scalings
     if isinstance(column.step, Scale):
-        return [_unscaled(cut, column.step) for cut in cuts]
+        return [_unscaled(cut, column.step, is_tidied) for cut in cuts]
     if isinstance(column.step, Discretize):
-        return _borders(column.step.points)
+        points = column.step.points
+        return _borders(points) if is_tidied else [*map(just_under, points)]
     return cuts
 
 
@@ -41,7 +44,7 @@ def _borders(points: tuple[float, ...]) -> list[float]:
 
 
 @lru_cache(maxsize=10_000)
-def _unscaled(cut: float, scale: Scale) -> float:
+def _unscaled(cut: float, scale: Scale, is_tidied: bool) -> float:
     """The largest number that is not scaled to above `cut`, but for noise."""
     low, high = -_rank(math.inf), _rank(math.inf)
     while high - low > 1:
@@ -52,7 +55,7 @@ def _unscaled(cut: float, scale: Scale) -> float:
             high = middle
     largest, spread = _number(low), 1 / scale.factor
     size = max(abs(largest), abs(scale.offset), spread)
-    return _tidy(largest, min(size * _NOISE, spread * _MOST_NOISE))
+    return _tidy(largest, min(size * _NOISE, spread * _MOST_NOISE)) if is_tidied else largest
 
 
 def _tidy(cut: float, noise: float) -> float:

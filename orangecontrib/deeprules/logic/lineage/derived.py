@@ -80,6 +80,6 @@ def origin_cells(
     if origin.labels is None:
         cuts = [*cuts, *thresholds(conditions)]
         return number_cells(origin.name, cuts, origin.attribute.is_time)
-    lineages = (each for column in columns for each in column.lineage[::-1])
-    labels = [label for each in lineages for label in each.labels or ()]
+    steps = {id(each): each for column in columns for each in column.lineage[::-1]}
+    labels = [label for each in steps.values() for label in each.labels or ()]
     return label_cells(origin.name, [*labels, *mentioned_labels(conditions)])

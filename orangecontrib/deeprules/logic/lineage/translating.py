@@ -11,15 +11,16 @@ from ..cells import cells_formula, column_frame, label_cells, number_cells
 from ..conditions import Comparison, Condition, LabelRange, Missing, OneOf, Range, SameLabel
 from ..evaluate import Truth, Typical
 from ..formula import ALWAYS, NEVER, Formula, columns, operator
-from ..frame import Frame
+from ..frame import Attribute, Frame
 from ..rewrite.transform import substitute, substitute_rules
 from ..rules import DecisionList
 from ..text import formula_line
 from .column import Column
 from .cuts import origin_cuts
 from .derived import from_origin, origin_cells
-from .origins import incomparable, origins_of, traceable
+from .origins import incomparable, traceable
 from .restating import origin_value
+from .steps import Impute
 from .units import scaled_range
 
 
@@ -39,7 +40,7 @@ class Translation:
             if name not in self.derived
         }
         self.derived |= {name: [column] for name, column in own.items()}
-        self.attributes = [each.attribute for each in (*origins_of(traced.values()), *own.values())]
+        self.attributes = [*map(_origin_attribute, self.derived.values())]
 
     def rules(self, rules: DecisionList) -> DecisionList:
         """Raises a ValueError that names a condition which the columns cannot tell."""
@@ -77,7 +78,10 @@ class Translation:
                 return scaled_range(column, condition)
             if isinstance(condition, OneOf | LabelRange) and _keeps_labels(column):
                 return replace(condition, column=column.name)
-        if (formula := _by_cells(condition, derived, typical)) is not None:
+            if isinstance(condition, Missing) and column.is_all_numbers and not _is_imputed(column):
+                return replace(condition, column=column.name)
+        grouped = [column for column in derived if not column.is_all_numbers]
+        if grouped and (formula := _by_cells(condition, grouped, typical)) is not None:
             return formula
         if isinstance(condition, Missing):  # The blanks have been filled in.
             return ALWAYS if condition.negated else NEVER
@@ -88,11 +92,24 @@ class Translation:
         return column.name not in self._incomparable if is_numeric else _keeps_labels(column)
 
 
+def _origin_attribute(derived: list[Column]) -> Attribute:
+    """With the labels that preprocessing adds, as restated rules may name those too."""
+    origin = derived[0].origin
+    if origin.labels is None or all(column.source is None for column in derived):
+        return origin.attribute
+    *labels, _ = origin_cells(derived).attributes[0].labels or ()
+    return origin.attribute._replace(labels=tuple(labels))
+
+
 def _untold(condition: Condition) -> ValueError:
     return ValueError(
         f"The data has '{condition.column}' only after preprocessing, which cannot tell whether "
         f"{formula_line(condition, 200)}. Give the original data."
     )
+
+
+def _is_imputed(column: Column) -> bool:
+    return any(isinstance(each.step, Impute) for each in column.lineage)
 
 
 def _keeps_labels(column: Column) -> bool:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from ...core.data.learning import mean_one_weights
 from ...core.fit.task import Task, with_counts_and_typical
 from ...core.parameters import check_choice, check_integer, check_number, plain
 from ...logic.history import Progress, Report
 from ...logic.rules import DecisionList
+from ...logic.weights import mean_one_weights
 from ...search.classic.metrics import METRICS
 from ...search.classic.settings import COVERAGES, RANGES, Settings
 from ...search.first_fit import short_collections

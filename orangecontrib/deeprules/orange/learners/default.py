@@ -133,9 +133,10 @@ class DeepRuleLearner(DefaultMethod, FormulaLearner):
         rows = data if numbers is None else data[numbers]
 
         def prepare(part: Part) -> Prepared:
-            own = rows[part.rows].copy()
-            with own.unlocked_reference():
-                own.W = part.weights
+            own = rows[part.rows]
+            if own.has_weights():
+                with own.unlocked_reference():
+                    own.W = part.weights
             preprocessed = self.preprocess(own)
             domain, task = preprocessed.domain, Task(learning_set(preprocessed, data.domain))
             return Prepared(
