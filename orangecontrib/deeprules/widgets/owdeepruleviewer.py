@@ -35,10 +35,10 @@ from .window import take_hinted_size
 
 class OWDeepRuleViewer(OWWidget, BackgroundMixin):
     name = "Deep Rule Viewer"
-    description = "Read a model's formulas as a tree, check them against rows, and export them."
+    description = "Read a model's formulas and scores, check them against rows, and export them."
     icon = icon_path("DeepRuleViewer-symbolic")
     priority = 20
-    keywords = "deep rule viewer, formula, tree, explain, export, sql"
+    keywords = "deep rule viewer, formula, tree, score, explain, confusion, export, sql"
 
     want_control_area = False
     graph_name = "figure"
