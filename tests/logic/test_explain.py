@@ -121,9 +121,9 @@ def test_points_are_added_up_and_only_the_nearest_tiers_are_named():
         "    true:  Risk ≥ 2",
         "    false: Risk ≥ 4",
         "where Risk adds up to 2",
-        '     +3 as  colour = "red"',
-        "     -1 as  `sugar > 120` > 0 OR x > 9   (`sugar > 120` = 1, x = 7.5)",
-        "      0 not x > 8                        (x = 7.5)",
+        '    [x] +3 if colour = "red"',
+        "    [x] -1 if `sugar > 120` > 0 OR x > 9   (`sugar > 120` = 1, x = 7.5)",
+        "    [ ] +5 if x > 8                        (x = 7.5)",
     ]
 
 

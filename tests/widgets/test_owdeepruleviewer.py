@@ -86,7 +86,10 @@ class TestRows(ViewerTest):
             self.give(model, None)
             assert self.widget.picture.source == f"{len(kept)} training rows"
             assert len(self.output("annotated_data")) == len(kept)
+        self.give(model, HEART[: len(kept)])
+        assert self.widget.picture.source == f"{len(kept)} training rows"
         self.give(model, HEART[:100])
+        assert self.widget.picture.source == "100 given rows"
         assert self.count("B1") + self.count("B2") + self.count("B3") == 100
         self.give(model, HEART[:0])
         assert self.count("B3") == len(self.output("annotated_data")) == 0
@@ -412,6 +415,14 @@ class TestSettings(ViewerTest):
         self.give(heart_model(), HEART)
         assert self.shown() == shown and list(self.output("selected_data").ids) == rows
         assert (self.widget.picture.target, self.widget.picture.trace.row) == (1, 4)
+
+    def test_the_settings_of_version_1_open(self):
+        folds = {"B1.1": 3, "B2.1": 2}
+        stored = {"drawn_model": 3983347586, "selection": ["B1.1.2", "D1"], "folds": folds}
+        self.widget = self.create_widget(type(self.widget), {**stored, "__version__": 1})
+        self.give(heart_model(), HEART)
+        assert {node.path for node in self.widget.drawing.selected} == {"B1.1.2", "D1"}
+        assert {node.path for node in self.widget.drawing.opened} == set(folds)
 
     def test_depth_limit_is_kept(self):
         self.give(heart_model(), HEART)

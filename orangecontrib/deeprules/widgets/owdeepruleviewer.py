@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
+import numpy as np
 from AnyQt.QtCore import QSize
 from AnyQt.QtWidgets import QApplication, QTextEdit
 from Orange.data import Table
@@ -140,7 +141,10 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         self._start_outputs()
 
     def _new_picture(self, model: DeepRuleClassifier) -> Picture:
-        picture = Picture(model, self._rows_to_count(model), self.data is None)
+        kept = (getattr(model, name, None) for name in ("instances", "original_data"))
+        training = next((table for table in kept if table is not None), None)
+        data = self._countable(model, training if self.data is None else self.data)
+        picture = Picture(model, data, _are_same_rows(data, training))
         if (fingerprint := picture.fingerprint()) != self.drawn_model:
             self.drawn_model, self.selection, self.folds = fingerprint, [], None
         if self.target_class in model.rules.classes:
@@ -148,12 +152,7 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         self._trace(picture)
         return picture
 
-    def _rows_to_count(self, model: DeepRuleClassifier) -> Table | None:
-        offered = (
-            self.data,
-            *(getattr(model, kept, None) for kept in ("instances", "original_data")),
-        )
-        data = next((table for table in offered if table is not None), None)
+    def _countable(self, model: DeepRuleClassifier, data: Table | None) -> Table | None:
         if data is None:
             self.Information.no_rows()
             return None
@@ -289,3 +288,7 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         self.shutdown()
         self.form.explanation.shutdown()
         super().onDeleteWidget()
+
+
+def _are_same_rows(one: Table | None, other: Table | None) -> bool:
+    return one is not None and other is not None and np.array_equal(one.ids, other.ids)

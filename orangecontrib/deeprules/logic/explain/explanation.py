@@ -99,9 +99,9 @@ class Explanation:
         yield "and therefore", verdicts(implied)
         for name, total, own in self.points:
             terms = [
-                f"{points_text(item.points) if item.holds else '0':>3} "
-                f"{'as ' if item.holds else 'not'} {with_values(item.text, item.values, width)}"
-                for item in sorted(own, key=lambda item: not item.holds)
+                f"[{'x' if item.holds else ' '}] {points_text(item.points):>2} if "
+                + with_values(item.text, item.values, width)
+                for item in own
             ]
             yield f"where {name_text(name)} adds up to {total}", terms
         yield "This rests on a blank:", [blank.text for blank in self.blanks]
@@ -131,8 +131,8 @@ def explain(
     because
         true:  Risk ≥ 2
     where Risk adds up to 2
-         +2 as  age > 60     (age = 63)
-          0 not pulse > 90   (pulse is missing, so 72)
+        [x] +2 if age > 60     (age = 63)
+        [ ] +1 if pulse > 90   (pulse is missing, so 72)
     This rests on a blank:
         pulse is missing; its typical value, 72, stands in
     It would be "no" with 1 change:

@@ -65,12 +65,9 @@ class Picture:
     @property
     def states_a_risk(self) -> bool:
         """Whether all branches state the rate of one class, and not each that of its own."""
-        rules = self.outline.rules
-        return (
-            self.target is not None
-            or rules.focus is not None
-            or any(stated_class(rules, branch) != branch.outcome for branch in rules.branches[:1])
-        )
+        rules, first = self.outline.rules, self.outline.branches[0]
+        is_chosen = self.target is not None or rules.focus is not None
+        return is_chosen or self.stated(first) != rules.branches[0].outcome
 
     def stated(self, section: Section) -> int:
         """The class whose rate a branch states, or a score's plot shows."""

@@ -124,7 +124,8 @@ class RiskPlot(QGraphicsRectItem):
         painter.drawEllipse(centre, radius, radius)
 
     def _draw_key(self, painter: QPainter) -> None:
-        counted, estimated = letter("counted rows", SMALL), letter("tier's estimate", SMALL)
+        estimate = "weighted est." if self._picture.outline.rules.is_weighted else "tier's estimate"
+        counted, estimated = letter("counted rows", SMALL), letter(estimate, SMALL)
         left, middle = self._area.left() - 14, self.rect().bottom() - 3 - counted.height / 2
         if self.dots:
             self._draw_dot(painter, QPointF(left + 4, middle), 0.3)

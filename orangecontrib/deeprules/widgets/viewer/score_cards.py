@@ -83,7 +83,7 @@ class ScoreForm(QGraphicsRectItem):
         draw_shape(painter, rounded(field, 2), theme.card, pen(ink, 1.6))
         middle = field.center().y()
         if trace:
-            number = letter(signed(trace.truth.points(self._score)[0]), bold=True)
+            number = letter(trace.total_text(self._score), bold=True)
             number.draw(painter, right - number.width, middle, theme.text)
         word, left = letter("Total", bold=True), right + 2 * PAD
         word.draw(painter, left, middle, theme.text)

@@ -5,7 +5,7 @@ from Orange.data import Table
 from ...core.outline import Node, Outline
 from ...logic.conditions import Condition
 from ...logic.explain.findings import values_text
-from ...logic.formula import Total, columns
+from ...logic.formula import Formula, Score, Total, columns
 from ...logic.text import name_text
 from ...orange.classifier import DeepRuleClassifier
 from .tiers import signed
@@ -30,26 +30,30 @@ class Trace:
 
     def values_text(self, node: Node) -> str:
         """The row's values in a condition's columns, or its total; nothing for any other node."""
-        formula, cells = node.formula, self.explanation.cells
+        formula = node.formula
         if isinstance(formula, Total):
-            return (
-                f"{name_text(formula.score.name)} = {signed(self.truth.points(formula.score)[0])}"
-            )
-        if not isinstance(formula, Condition):
-            return ""
-        restated = self._outline.restate(formula)
-        # A row that is already preprocessed has no values in the original columns.
-        return values_text(cells, restated if cells.keys() >= {*columns(restated)} else formula)
+            return f"{name_text(formula.score.name)} = {self.total_text(formula.score)}"
+        if isinstance(formula, Condition):
+            return values_text(self.explanation.cells, self._as_given(formula))
+        return ""
 
     def short_values(self, node: Node) -> str:
-        """The same, without the name where there is only one."""
+        """The same, without the name where the node has only that one."""
         text, formula = self.values_text(node), node.formula
-        if not text:
-            return ""
-        names = [formula.score.name] if isinstance(formula, Total) else columns(formula)
+        if isinstance(formula, Total):
+            return f"is {self.total_text(formula.score)}"
+        names = columns(self._outline.restate(formula)) if text else ()
         if len(names) == 1 and text.startswith(start := f"{name_text(names[0])} "):
             return "is " + text.removeprefix(start).removeprefix("= ").removeprefix("is ")
         return text
+
+    def total_text(self, score: Score) -> str:
+        return signed(self.truth.points(score)[0])
+
+    def _as_given(self, condition: Condition) -> Formula:
+        """A row that is already preprocessed has no values in the original columns."""
+        restated = self._outline.restate(condition)
+        return restated if self.explanation.cells.keys() >= {*columns(restated)} else condition
 
     def _deciding(self) -> set[Node]:
         """Of a score's items, those that add to the row's total."""
