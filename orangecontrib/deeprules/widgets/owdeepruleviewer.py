@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from html import escape
 
-import numpy as np
 from AnyQt.QtCore import QSize
 from AnyQt.QtWidgets import QApplication, QTextEdit
 from Orange.data import Table
@@ -25,6 +24,7 @@ from .confusion import confusion_html
 from .viewer import outputs
 from .viewer.captions import never_predicted
 from .viewer.controls import Controls
+from .viewer.counting import are_same_rows, training_rows
 from .viewer.figure import Figure
 from .viewer.outputs import Tables
 from .viewer.picture import Picture
@@ -141,10 +141,9 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         self._start_outputs()
 
     def _new_picture(self, model: DeepRuleClassifier) -> Picture:
-        kept = (getattr(model, name, None) for name in ("instances", "original_data"))
-        training = next((table for table in kept if table is not None), None)
+        training = training_rows(model)
         data = self._countable(model, training if self.data is None else self.data)
-        picture = Picture(model, data, _are_same_rows(data, training))
+        picture = Picture(model, data, are_same_rows(data, training))
         if (fingerprint := picture.fingerprint()) != self.drawn_model:
             self.drawn_model, self.selection, self.folds = fingerprint, [], None
         if self.target_class in model.rules.classes:
@@ -288,7 +287,3 @@ class OWDeepRuleViewer(OWWidget, BackgroundMixin):
         self.shutdown()
         self.form.explanation.shutdown()
         super().onDeleteWidget()
-
-
-def _are_same_rows(one: Table | None, other: Table | None) -> bool:
-    return one is not None and other is not None and np.array_equal(one.ids, other.ids)

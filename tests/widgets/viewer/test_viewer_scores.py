@@ -94,6 +94,31 @@ class TestScores(ViewerTest):
         self.click_handle("D1")
         assert self.node("D1.1") not in self.widget.figure.node_items
 
+    def test_any_model_is_drawn_and_explained(self):
+        @settings(max_examples=25)
+        @given(strategies.models, strategies.rows)
+        def check(model, rows):
+            self.widget.explained_row = 0
+            self.give(model, strategies.table_of(rows))
+            assert not self.widget.Error.active and self.widget.picture.trace
+            assert not self.widget.grab().isNull()
+            assert not any(">nan" in self.tip(path) for path in self.shown())
+            assert len(self.widget.figure.node_items) == len(self.widget.picture.outline.nodes)
+
+        self.open_window()
+        check()
+
+    def test_scores_without_items_with_huge_points_or_with_very_many_items(self):
+        ages = tuple(Range("age", 30 + number / 10) for number in range(300))
+        self.open_window()
+        for items_, points in ((), ()), (ages[:2], (10**9, -(10**9))), (ages, (1,) * 300):
+            score = Score("Risk", items_, points)
+            self.widget.explained_row = 0
+            self.give(model_of(HEART.domain, (Total(score, 100), 1)), HEART)
+            self.widget.create_report_html()
+            assert self.count("S1") == 303 and len(self.shown()) < 50
+            assert not self.widget.Error.active and not self.widget.grab().isNull()
+
 
 class TestNumbers(ViewerTest):
     def figures(self, path):
