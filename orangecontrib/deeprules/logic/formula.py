@@ -18,6 +18,11 @@ class _Nested:
     def _hash(self) -> int:
         return hash((type(self), self._fields()))
 
+    @cached_property
+    def _depth(self) -> int:
+        below = parts(self)  # type: ignore[arg-type]
+        return depth(*below) + (bool(below) and not isinstance(self, Concept))
+
     def __hash__(self) -> int:
         return self._hash
 
@@ -113,11 +118,11 @@ def operator(k: int, children: Iterable[Formula]) -> Formula:
 
 def parts(formula: Formula) -> tuple[Formula, ...]:
     """An operator's children, a score's items, a concept's body, or nothing."""
-    if isinstance(formula, Operator):
-        return formula.children
+    if not isinstance(formula, _Nested):
+        return ()
     if isinstance(formula, Total):
         return formula.score.items
-    return (formula.body,) if isinstance(formula, Concept) else ()
+    return (formula.body,) if isinstance(formula, Concept) else formula.children
 
 
 def with_parts(formula: Formula, new: Sequence[Formula]) -> Formula:
@@ -172,23 +177,24 @@ def columns(*formulas: Formula) -> list[str]:
     return list(dict.fromkeys(name for each in conditions(*formulas) for name in each.columns))
 
 
-def count_conditions(*formulas: Formula) -> int:
+def count_conditions(*formulas: Formula, as_named: bool = False) -> int:
     """What a reader reads.
 
     A concept's conditions count once, and each further use as one. A score's items count once, and
-    each number that it is compared with as one.
+    each number that it is compared with as one. If `as_named`, so do repeated operators, which are
+    yet to become concepts.
 
     >>> from orangecontrib.deeprules.logic.conditions import OneOf, Range
     >>> risk = Score("Risk", (Range("age", 60), OneOf("smoker", ("yes",))), (2, 1))
     >>> count_conditions(Total(risk, 3), Total(risk, 1))
     4
     """
-    defined: set[Concept | Score] = set()
+    defined: set[Formula | Score] = set()
 
     def count(node: Formula) -> int:
-        if isinstance(node, Condition):
+        if not isinstance(node, _Nested):
             return node.size
-        if isinstance(node, Operator):
+        if isinstance(node, Operator) and not (as_named and node.children):
             return sum(map(count, node.children))
         named = node.score if isinstance(node, Total) else node
         is_new = named not in defined
@@ -203,8 +209,8 @@ def count_conditions(*formulas: Formula) -> int:
 
 def depth(*formulas: Formula) -> int:
     """Zero for a condition, and one more for each operator or score on the longest way down."""
-    depths: dict[Formula, int] = {}
-    for node in distinct_nodes(*formulas):
-        below = max((depths[part] for part in parts(node)), default=0)
-        depths[node] = below + (bool(parts(node)) and not isinstance(node, Concept))
-    return max(depths.values(), default=0)
+    deepest = 0
+    for formula in formulas:
+        if isinstance(formula, _Nested):
+            deepest = max(deepest, formula._depth)
+    return deepest

@@ -60,15 +60,6 @@ def name_concepts(
     return transform(formulas, named)
 
 
-def count_with_names(formulas: Sequence[Formula]) -> int:
-    """`count_conditions`, once each repeated operator has been given a name."""
-
-    def named(_: Formula, node: Formula) -> Formula:
-        return Concept("", node) if isinstance(node, Operator) else node
-
-    return count_conditions(*transform(formulas, named))
-
-
 def _shared_groups(formulas: tuple[Formula, ...]) -> Iterator[tuple[list[Formula], bool, int]]:
     """The children that several ANDs, or ORs, share; whether they are ANDs; the saving."""
     nodes = [node for node in distinct_nodes(*formulas) if isinstance(node, And | Or)]

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from ...logic.formula import Formula, Total, distinct_nodes
-from ...logic.rewrite.naming import count_with_names
+from ...logic.formula import Formula, Total, count_conditions, distinct_nodes
 from ...logic.rules import smoothed_shares
 from ..bitsets import WEIGHT_UNIT
 from .goals import Decider
@@ -40,7 +39,12 @@ class Draft(NamedTuple):
         used = {total.score for total in totals}
         n_items = sum(len(score.items) for score in used)
         return cls(
-            tuple(formulas), table, count_with_names(formulas), len(used), n_items, len(totals)
+            tuple(formulas),
+            table,
+            count_conditions(*formulas, as_named=True),
+            len(used),
+            n_items,
+            len(totals),
         )
 
     def chance(self, tuning: ScoreTuning) -> float:
@@ -137,7 +141,7 @@ class Costs:
         return expected_table(draft.table, draft.chance(self.tuning), self.tuning)
 
     def loss(self, draft: Draft) -> float:
-        """A mix of the code of each branch's classes, of the decisions' cost, and of the ranking."""
+        """A mix of the code of each branch's classes, the decisions' cost, and the ranking."""
         table, share = draft.table, self.tuning.accuracy_share
         codes = (1 - share) * entropy(table).sum() + share * self.decisions(draft)
         return float(codes + self.ranking_worth * (1 - ranking(table)))
@@ -160,7 +164,7 @@ class Costs:
         return (proof + tuning.tier_proof * draft.n_tiers) * self.settings.thrift
 
     def outdoes(self, draft: Draft, rival: Draft) -> bool:
-        """Whether a draft costs less, and not just by a ranking, which chance improves too easily."""
+        """Whether a draft costs less, and not just by its ranking, which chance soon improves."""
         own, other = (entropy(each.table).sum() + self.proof(each) for each in (draft, rival))
         return self(draft) < self(rival) and own < other
 

@@ -12,11 +12,12 @@ from .costs import Costs, Draft
 from .finish.polishing import Description
 from .finish.tiers import Splitter
 from .parts import Finding, Part, PartFinder, cheapest_ladder, first_cut
-from .scores.cards import Card
+from .scores.cards import FEWEST_ITEMS, Card
 from .scores.ladder import ladders
 
 #: Fits a formula's thresholds to all rows, given the formulas before it, where a sample found it.
 Refit = Callable[[Description, Sequence[Formula]], Description | None]
+_SHOWN = 12
 
 
 class Cover:
@@ -44,10 +45,6 @@ class Cover:
         if self._settings.uses("test of significance") and not any(map(self._is_real, found)):
             found = [finding._replace(best=None) for finding in found]
         return found
-
-    @property
-    def is_noisy(self) -> bool:
-        return any(each.best and self.finder.leaves_room(each.outcome) for each in self.findings)
 
     def drafts(self) -> list[Draft]:
         """Those of the best parts, and those in which one score serves all classes."""
@@ -183,18 +180,23 @@ class Cover:
     def _shared_drafts(self, parts: Sequence[Part]) -> Iterator[Draft]:
         """One score, cut into tiers for all classes.
 
-        It is tried where the classes' own parts keep saying the same things.
+        It is tried where the classes' own parts keep naming the same columns, and the classes lie
+        along one axis.
         """
         finder, costs = self.finder, self.costs
+        if not finder.may_score or self._settings.target is not None:
+            return
         said = [conditions(*_formulas_of(part)) for part in parts]
         topics = [{each.columns for each in own} for own in said]
         n_said, n_topics = sum(map(len, topics)), len(set().union(*topics))
-        is_repetitive = n_topics >= 3 and n_said >= costs.tuning.repetition * n_topics
-        if not (finder.may_score and is_repetitive) or self._settings.target is not None:
+        if n_topics < FEWEST_ITEMS or n_said < costs.tuning.repetition * n_topics:
             return
-        shared = [costs.training.covered(each) for each in dict.fromkeys(chain(*said))]
-        view = costs.merged(_two_ends(costs.tables(np.array(shared)), costs.totals), costs.present)
-        if not view.totals.all():
+        # A few conditions of each class are enough to show how the classes lie.
+        some = dict.fromkeys(chain(*(own[:: len(own) // _SHOWN + 1] for own in said)))
+        tables = costs.tables(np.array([costs.training.covered(each) for each in some]))
+        sides, share = _main_axis(tables, costs.totals)
+        view = costs.merged(sides, costs.present)
+        if share < costs.tuning.axis_share or not view.totals.all():
             return
         scoring = finder.score(view, -1, longest_term=1)
         spare = [self._tidy(p.content.formula) for p in parts if isinstance(p.content, Description)]
@@ -203,16 +205,16 @@ class Cover:
                 yield from self._split(ladder.formulas, [card], spare)
 
 
-def _two_ends(tables: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    """[class]: its side, 0 or 1, of the axis along which the [condition, class] tables differ most.
-
-    Side 1 is the one that reaches further out.
-    """
+def _main_axis(tables: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, float]:
+    """Along which [condition, class] tables differ most: each class's side, and the axis's share of
+    all their differences. Of sides 0 and 1, the second reaches further out."""
     roots = np.sqrt(np.maximum(totals, 1e-9))
     rates = tables.sum(axis=1, keepdims=True) / totals.sum()
     surprises = (tables - rates * totals) / roots / np.sqrt(rates * (1 - rates) + 1e-9)
-    places = np.linalg.svd(surprises, full_matrices=False)[2][0] / roots
-    return (places * (totals @ places**3) > 0).astype(np.intp)
+    _, spreads, axes = np.linalg.svd(surprises, full_matrices=False)
+    places = axes[0] / roots
+    share = spreads[0] ** 2 / max(spreads @ spreads, 1e-300)
+    return (places * (totals @ places**3) > 0).astype(np.intp), share
 
 
 def _formulas_of(part: Part) -> tuple[Formula, ...]:

@@ -66,7 +66,7 @@ class PartFinder:
         is_sketch = self.may_score and view.nats > tuning.sketch_nats
         outcome = (describer.sketch if is_sketch else describer.classify)(present, target, size)
         scoring, scored = None, None
-        if self.may_score and self.leaves_room(outcome):
+        if self.may_score and self._leaves_room(outcome):
             hints = [outcome.formula] if outcome.best.size else []
             scoring = self.score(view, target, hints)
             scored = cheapest_ladder(scoring.card, view)
@@ -102,7 +102,7 @@ class PartFinder:
         stem = "Score" if is_only or target < 0 else f"{examples.classes[target]} score"
         return next(name for name in _variants(stem) if name not in examples.frame.positions)
 
-    def leaves_room(self, outcome: Outcome) -> bool:
+    def _leaves_room(self, outcome: Outcome) -> bool:
         """Whether a formula is wrong often enough for a score to do better."""
         tuning, best = self.costs.tuning, outcome.best
         least = max(tuning.least_errors / math.log(2), tuning.error_share * best.price)

@@ -173,7 +173,8 @@ class Searcher:
 
         best, constant = min(drafts, key=rank), cover.costs.draft([])
         chosen, budgeter = [], Budgeter(cover)
-        if not self._settings.at_least and cover.is_noisy:
+        is_noisy = entropy(best.table).sum() > cover.costs.tuning.tiered_share * cover.costs.nats
+        if not self._settings.at_least and best.size and is_noisy:
             # With no score to rank by, a shorter formula may leave more to the tiers.
             shorter = [budgeter.drafts(round(best.size * share)) for share in _SHORTER]
             drafts = [*drafts, *cover.preferred([*chain(*shorter), *cover.assemble([])])]

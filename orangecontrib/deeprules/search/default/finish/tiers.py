@@ -17,6 +17,7 @@ from ....logic.formula import (
     count_conditions,
     depth,
     operator,
+    scores,
 )
 from ....logic.rewrite.simplify import simplify
 from ..conditions.candidates import Candidates
@@ -144,7 +145,8 @@ class Splitter:
         if whole <= costs.size_price + costs.tuning.part_proof:
             return None
         self._poll()
-        seen, focus, options = np.flatnonzero(table), costs.decider.focus, []
+        seen, focus = np.flatnonzero(table), costs.decider.focus
+        best: Split | None = None
         for tests in self._tests:
             inside = costs.tables(tests.bits & rows)
             gains = whole - entropy(inside[:, seen]) - entropy((table - inside)[:, seen])
@@ -153,11 +155,13 @@ class Splitter:
             # Of two ways to say one split, the one that names the riskier rows wins.
             profits = (gains[:, None] - tests.prices + 0.05 * costs.size_price * sides).ravel()
             for number in np.argsort(-profits, kind="stable")[:_FINALISTS].tolist():
-                if profits[number] > 0:
+                if profits[number] > (best.profit if best else 0):
                     test, bits = tests.formula(number), tests.bits[number >> 1] ^ -(number & 1)
                     split = Split(profits[number], test, bits, formula)
-                    options.append(self._worded(split, rows, later, sides.item(number)))
-        return max(filter(None, options), key=lambda split: split.profit, default=None)
+                    worded = self._worded(split, rows, later, sides.item(number))
+                    if worded and (best is None or worded.profit > best.profit):
+                        best = worded
+        return best
 
     def _worded(
         self, split: Split, rows: np.ndarray, later: np.ndarray, is_riskier: bool
@@ -168,9 +172,15 @@ class Splitter:
         if isinstance(old, Or) and test in old.children:
             old = operator(1, (child for child in old.children if child != test))
         elif (bits & later).any():
-            is_short = count_conditions(old) <= _REPEATED or isinstance(old, Total)
-            new = simplify(And((old, test))) if is_short else And((old, test))
-            repeated = count_conditions(old) if is_short and not isinstance(old, Total) else 1
+            new, repeated = And((old, test)), 1
+            if isinstance(old, And) and Total in map(type, old.children):
+                new, repeated = And((*old.children, test)), len(old.children)
+            elif (
+                depth(old, test) <= 1
+                and not scores(new)
+                and (size := count_conditions(old)) <= _REPEATED
+            ):
+                new, repeated = simplify(new), size
             profit -= repeated * self._costs.size_price
             if depth(new) > min(_DEEPEST + (not settings.at_least), settings.depth_limit):
                 return None

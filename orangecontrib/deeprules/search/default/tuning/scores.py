@@ -62,8 +62,12 @@ class ScoreTuning(NamedTuple):
     clear_lead: float = 0.02
     noisy_share: float = 0.15
 
-    #: One score for all classes is tried if their parts name each column this often, on average.
-    repetition: float = 2.2
+    #: Without scores, shorter formulas are tried where the best leaves this share of the nats.
+    tiered_share: float = 0.45
+    #: One score for all classes is tried if their parts name each column this often, on average,
+    #: and one axis holds this share of how the classes differ.
+    repetition: float = 1.5
+    axis_share: float = 0.8
 
     #: By how much a model flatters its training rows: a multiple of what its conditions owe to
     #: chance, but at most a share of the nats that are left.
