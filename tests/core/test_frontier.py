@@ -121,7 +121,7 @@ def test_measures_agree_with_those_of_each_row():
 @pytest.mark.parametrize("size", [0, 1, 7, 30, 1200])
 def test_sizes_run_from_one_to_well_past_the_default(size):
     limits = size_limits(size, Settings())
-    assert limits[:8] == list(range(1, 9)) and len(limits) <= 16
+    assert limits[:7] == list(range(1, 8)) and len(limits) <= 12
     assert limits[-1] >= max(2 * size, 20)
     assert size_limits(size, Settings(max_conditions=3)) == [1, 2, 3]
     assert size_limits(size, Settings(max_conditions=12))[-1] == 12

@@ -26,10 +26,10 @@ from .quality import Confusion
 from .resampling import N_FOLDS, Part, Prepare, folds, step_of
 from .validation import Validation
 
-#: Every size up to this one is tried, and as many larger ones.
-_SMALL = 8
+#: Every size up to this one is tried, and a few larger ones.
+_SMALL, _N_LARGER = 7, 5
 #: The largest size is at least this, and at least `_PAST` times the default model's.
-_LARGE, _PAST = 20, 2.5
+_LARGE, _PAST = 20, 2
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -159,18 +159,18 @@ def frontier(examples: Examples, prepare: Prepare, report: Report, default: Any 
     path = learn_path(whole.examples, whole.settings, limits, step_of(report, 1, n_steps))
 
     # For each size, the first limit that gave it. The default stands in for any model of its size.
-    found = {size: (size, default)}
+    found: dict[int, tuple[int | None, Any]] = {size: (None, default)}
     for limit, each in zip(limits, path, strict=True):
         if each.formulas and (own_size := count_conditions(*each.formulas)) not in found:
             found[own_size] = limit, whole.as_model(each)
     validation = Validation(examples, prepare, rules)
-    limits = sorted({limit for limit, _ in found.values()})
+    limits = sorted({limit for limit, _ in found.values() if limit})
     for step, fold in enumerate(folds(examples, whole.settings.random_state), 2):
         validation.add(fold, limits, step_of(report, step, n_steps))
 
     points = Frontier()
     for _, (limit, model) in sorted(found.items()):
-        parameters = {} if model is default else {"max_conditions": limit, "simplicity": 1}
+        parameters = {} if limit is None else {"max_conditions": limit, "simplicity": 1}
         points.append(
             Point(model, parameters, validation.estimates(limit), validation.confusion(limit))
         )
@@ -181,8 +181,8 @@ def frontier(examples: Examples, prepare: Prepare, report: Report, default: Any 
 def size_limits(default_size: int, settings: Settings) -> list[int]:
     """
     >>> size_limits(6, Settings())
-    [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 14, 16, 18, 20]
+    [1, 2, 3, 4, 5, 6, 7, 9, 11, 13, 16, 20]
     """
     largest = min(max(_LARGE, _PAST * default_size), settings.max_conditions or math.inf)
-    larger = np.geomspace(_SMALL, largest, _SMALL + 1).round().astype(int).tolist()
-    return sorted(size for size in {*range(1, _SMALL), *larger} if size <= math.ceil(largest))
+    larger = np.geomspace(_SMALL, largest, _N_LARGER + 1).round().astype(int).tolist()
+    return sorted(size for size in {*range(1, _SMALL), *larger} if size <= largest)

@@ -13,24 +13,28 @@ from ..search.evidence import are_counts
 from ..search.examples import Examples
 from .estimates import Estimate, Trial, estimates, try_on
 from .quality import Confusion
-from .resampling import Fold, Prepare
+from .resampling import Fold, Prepare, step_of
 
 
 class Validation:
-    """Collects, for each limit on conditions, how each fold's model does on its test rows."""
+    """Collects, for each limit on conditions, how each fold's model does on its test rows.
+
+    The limit None stands for the learner as it is, whatever size that gives in a fold.
+    """
 
     def __init__(self, examples: Examples, prepare: Prepare, default: DecisionList) -> None:
         self._examples, self._prepare, self._default = examples, prepare, default
         self._is_counted = are_counts(examples)
         # Sums of huge weights would overflow. A frequency table's are numbers of rows.
         self._unit = 1.0 if self._is_counted else examples.weights.max()
-        self._trials: dict[int, list[Trial]] = defaultdict(list)
+        self._trials: dict[int | None, list[Trial]] = defaultdict(list)
         if default.focus is None:
             self._focus = rarest(np.bincount(examples.y, examples.weights / self._unit))
         else:
             self._focus = examples.classes.index(default.classes[default.focus])
 
     def add(self, fold: Fold, limits: Sequence[int], report: Report) -> None:
+        from ..search.default.learn import learn
         from ..search.default.path import learn_path
 
         examples, default = self._examples, self._default
@@ -38,19 +42,19 @@ class Validation:
         if (default.goal or settings.directions) and own.classes == examples.classes:
             # The fold may have another rarest class.
             settings = replace(settings, target=self._focus)
-        positive = [limit for limit in limits if limit]
-        path = learn_path(own, settings, positive, report) if positive else []
-        models = {limit: as_model(each).rules for limit, each in zip(positive, path, strict=True)}
+        models: dict[int | None, DecisionList] = {None: learn(own, settings, step_of(report, 0, 2))}
+        if limits:
+            path = learn_path(own, settings, limits, step_of(report, 1, 2))
+            models.update(zip(limits, path, strict=True))
         rows, weights = fold.test
         test = Examples(read(rows), examples.classes, examples.y[rows], weights / self._unit)
-        for limit in limits:
-            # A constant default has nothing to learn but its class.
-            self._trials[limit].append(try_on(models.get(limit, default), test))
+        for limit, rules in models.items():
+            self._trials[limit].append(try_on(as_model(rules).rules, test))
 
-    def estimates(self, limit: int) -> dict[str, Estimate]:
+    def estimates(self, limit: int | None) -> dict[str, Estimate]:
         return estimates(self._trials[limit], self._focus, self._default.goal)
 
-    def confusion(self, limit: int) -> Confusion:
+    def confusion(self, limit: int | None) -> Confusion:
         classes, trials = self._examples.classes, self._trials[limit]
         nothing = np.zeros((len(classes), len(classes)))
         counts = sum((trial.confusion(trial.counts) for trial in trials), nothing)

@@ -35,9 +35,9 @@ _AMOUNTS = ("miss_cost", "min_recall", "min_precision")
 class Controls:
     def __init__(self, master: OWBaseLearner) -> None:
         self._master = master
-        self._tabs = QTabWidget(documentMode=True)
-        master.controlArea.layout().addWidget(self._tabs)
-        page = gui.createTabPage(self._tabs, "Settings")
+        self.tabs = QTabWidget(documentMode=True)
+        master.controlArea.layout().addWidget(self.tabs)
+        page = gui.createTabPage(self.tabs, "Settings")
         page.layout().setContentsMargins(0, 2, 0, 0)
         self._common, self._goal = _common(master, page), _goal(master, page)
         self._default = (_size(master, page), _language(master, page))
@@ -45,7 +45,7 @@ class Controls:
         self._published = (self._evolution, self._fitness)
         gui.rubber(page)
         self.columns = ColumnList(master)
-        self._tabs.addTab(self.columns, "Columns")
+        self.tabs.addTab(self.columns, "Columns")
         self.offer(None)
 
     def offer(self, data: Table | None) -> None:
@@ -80,8 +80,8 @@ class Controls:
         target = self._goal.values()["target_class"]
         self.columns.name_target(self._rarest if target is None else target)
         n_set = len(self.columns.describe())
-        self._tabs.setTabText(1, f"Columns ({n_set} set)" if n_set else "Columns")
-        self._tabs.tabBar().setVisible(is_default)
+        self.tabs.setTabText(1, f"Columns ({n_set} set)" if n_set else "Columns")
+        self.tabs.tabBar().setVisible(is_default)
 
     def parameters(self) -> dict[str, Any]:
         """The arguments for the chosen method's learner."""

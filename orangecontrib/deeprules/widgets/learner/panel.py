@@ -140,7 +140,7 @@ class SearchPanel(QWidget):
         self.text.setPlainText(fit.text)
         self._fit, self._limit = fit, None if is_picked else limit
         self._set_history(model.history if self.is_published else ())
-        self.sizes.mark_size(model.n_conditions)
+        self.sizes.mark_sent(model.rules)
         self._show_quality()
 
     def _show_quality(self) -> None:

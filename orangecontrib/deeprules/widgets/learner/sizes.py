@@ -5,6 +5,7 @@ from AnyQt.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QVBoxLayout, QWidg
 from orangewidget.utils.combobox import ComboBox
 
 from ...core.frontier import Frontier, Point
+from ...logic.rules import DecisionList
 from .fitting import Sizes, find_sizes
 from .request import RequestPane
 from .sizes_plot import SizesPlot
@@ -42,7 +43,7 @@ class SizesPane(RequestPane):
         self.result: Sizes | None
         #: The measure to show, if the frontier has it.
         self.preferred: str | None = None
-        self._size: int | None = None
+        self._sent: DecisionList | None = None
 
     @property
     def frontier(self) -> Frontier | None:
@@ -50,11 +51,11 @@ class SizesPane(RequestPane):
 
     @property
     def current(self) -> Point | None:
-        """The point of the size that is sent."""
-        return next((p for p in self.frontier or () if p.n_conditions == self._size), None)
+        """The point of the model that is sent."""
+        return next((p for p in self.frontier or () if p.model.rules == self._sent), None)
 
-    def mark_size(self, size: int | None) -> None:
-        self._size = size
+    def mark_sent(self, rules: DecisionList | None) -> None:
+        self._sent = rules
         point = self.current
         self.plot.mark_current(self.frontier.index(point) if self.frontier and point else None)
 
@@ -73,4 +74,4 @@ class SizesPane(RequestPane):
 
     def _draw(self) -> None:
         self.plot.draw(self.result, self.measure_combo.currentText())
-        self.mark_size(self._size)
+        self.mark_sent(self._sent)
