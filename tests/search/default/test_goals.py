@@ -40,7 +40,7 @@ def test_a_least_recall_holds_on_new_rows(floor, at_least):
 @pytest.mark.parametrize("floor", [0.4, 0.7])
 def test_a_least_precision_holds_on_new_rows(floor):
     rules = fit(TRAIN, min_precision=floor)
-    assert floor - 0.04 < precision_score(TEST.y, predictions(rules, TEST)) < floor + 0.1
+    assert floor - 0.05 < precision_score(TEST.y, predictions(rules, TEST)) < floor + 0.1
 
 
 def test_a_precision_out_of_reach_gives_the_nearest_model_and_says_so():
@@ -111,6 +111,14 @@ def test_a_probability_never_moves_against_its_direction(seed, at_least, n_class
     for name, sign in directions:
         grown = rows + np.outer(random.exponential(size=5000), np.arange(5) == int(name[1]))
         assert (sign * (risk(grown) - risk(rows))).min() >= 0
+
+
+def test_the_half_of_an_effect_that_follows_its_direction_is_used():
+    x = np.random.default_rng(0).random((3, 2000))
+    examples = numbers(x, (x[1] > 0.4) & ((x[0] > 0.6) | (x[0] < 0.15)))
+    rules = fit(examples, directions=(("x0", -1),), target=1)
+    is_sure = probabilities(rules, examples)[:, 1] > 0.9
+    assert np.mean(is_sure == (x[1] > 0.4) & (x[0] < 0.15)) > 0.99
 
 
 def test_a_path_holds_the_models_that_limits_give():

@@ -57,7 +57,7 @@ some_settings = st.builds(
 
 @settings(max_examples=60)
 @given(trainings(), some_settings)
-def test_a_model_obeys_its_settings_and_names_each_branchs_majority(training, options):
+def test_a_model_obeys_its_settings_and_names_each_clear_majority(training, options):
     examples = training.examples
     rules = learning.learn(examples, options, never_cancel)
     assert language.count_conditions(*rules.formulas) <= (options.max_conditions or np.inf)
@@ -72,7 +72,7 @@ def test_a_model_obeys_its_settings_and_names_each_branchs_majority(training, op
     for branch in rules.branches:
         rows = left & training.truth(branch.formula)
         weights = np.bincount(examples.y[rows], examples.weights[rows], 3)
-        assert weights[branch.outcome] == pytest.approx(weights.max())
+        assert weights.argmax() == branch.outcome or weights.max() <= 0.66 * weights.sum()
         left &= ~rows
     probabilities = rules.probabilities(training.truth)
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)

@@ -149,6 +149,17 @@ def test_without_counting_risk_comes_in_branches():
     assert tiered > flat + 0.04
 
 
+def test_a_deep_sure_rule_and_effects_that_add_give_a_mixture():
+    random = np.random.default_rng(0)
+    x = random.integers(2, size=(14, 8000))
+    is_sure = x[0] & (x[1] | x[2] & (x[3] | x[4] & x[5])) > 0
+    examples = labelled(x, is_sure | (random.random(8000) < expit(0.8 * x[6:12].sum(axis=0) - 4.5)))
+    rules = fit(examples)
+    (score,) = scores(*rules.formulas)
+    assert set(columns(*score.items)) >= {f"c{index}" for index in range(6, 12)}
+    assert (probabilities(rules, examples)[is_sure, 1] > 0.9).all()
+
+
 def test_one_score_serves_several_classes():
     x = np.random.default_rng(0).random((12, 4000)) < 0.15
     rules = fit(labelled(x, np.minimum(x[:8].sum(axis=0), 4)))

@@ -10,6 +10,7 @@ from scipy.special import xlogy
 from ...logic.formula import Formula, Total, count_conditions, distinct_nodes
 from ...logic.rules import smoothed_shares
 from ..bitsets import WEIGHT_UNIT
+from .directions import Directions
 from .goals import Decider
 from .settings import Settings
 from .training import Training
@@ -84,6 +85,7 @@ class Costs:
     ) -> None:
         self.training, self.settings, self.decider = training, settings, decider
         self.tuning = settings.tuning.scores
+        self.directions = Directions(settings.directions, training.examples.frame)
         layout, n_classes = training.layout, len(training.examples.classes)
         self._tilt = tilt
         #: [word]: the evidence of one row, and its class.

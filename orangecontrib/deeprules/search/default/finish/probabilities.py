@@ -21,6 +21,8 @@ from ..settings import Settings
 
 #: Two classes are about equal if the smaller has this share.
 _EVEN = 0.4
+#: A class with this share of a branch's rows is predicted, however few they are.
+_CLEAR = 0.65
 
 
 class Finisher:
@@ -60,8 +62,8 @@ class Finisher:
         expected, shares = proven * self._scale, smoothed_shares(proven) * self._scale
         shares /= shares.sum(axis=1, keepdims=True)
         if decider.goal is None:
-            # Neither chance nor an imagined row may outvote the rows themselves.
-            outcomes = (shares * (table == table.max(axis=1, keepdims=True))).argmax(axis=1)
+            is_clear = table > _CLEAR * table.sum(axis=1, keepdims=True)
+            outcomes = (shares + is_clear).argmax(axis=1)
             shares = keep_first(shares, outcomes)
         else:
             outcomes = decider.outcomes(expected)

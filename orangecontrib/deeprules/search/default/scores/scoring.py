@@ -9,7 +9,6 @@ from ....logic.formula import AtLeast, Formula, Operator, Score, depth, distinct
 from ....logic.rewrite.transform import unify
 from ..conditions.candidates import Candidates
 from ..costs import Costs
-from ..directions import Directions
 from .cards import Card, make_card, whole_points
 from .logistic import Logistic
 from .selection import Bounds, Selection, Selector
@@ -44,7 +43,7 @@ class Scoring:
         room = min(settings.depth_limit - 1, _ITEM_DEPTH)
         nested = [node for node in distinct_nodes(*hints) if _can_be_item(node, room)]
         n_plain = len(candidates.bits)
-        directions = Directions(settings.directions, candidates.training.examples.frame)
+        directions = costs.directions
         given = list(dict.fromkeys(start.items)) if start else []
         literals: list[int] = []
         if nested or given:
