@@ -94,7 +94,7 @@ def new_tests(costs: Costs, candidates: Candidates, n_branches: int) -> Tests:
     """All conditions, at a price that noise seldom pays."""
     n, n_classes = len(candidates.bits), int(np.count_nonzero(costs.totals))
     # A gain is half a chi-squared, which grows with the classes that it is spread over.
-    margin = costs.tuning.split_margin + math.log(n_branches) + min(n_classes - 2, 8)
+    margin = costs.tuning.split_margin + math.log(max(n_branches, 3)) + min(n_classes - 2, 8)
     proofs = (candidates.naming_bits[:n] * math.log(2) + margin) * max(costs.settings.thrift, 1)
     relative = candidates.prices[:, :n].T
     prices = np.where(relative < FORBIDDEN, relative * costs.size_price, np.inf) + proofs[:, None]
