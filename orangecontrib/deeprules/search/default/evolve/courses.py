@@ -34,6 +34,7 @@ def evolve_exact(population: Population, discovery: Discovery) -> bool:
 def evolve_tiny(population: Population, discovery: Discovery, max_size: int) -> bool:
     """Seek the shortest formula without error, whatever it costs. Say if one is short enough."""
     population.found(population.pricing.token, [population.best.tree])
+    discovery.tabulate()
     population.evolve()
     if population.best.errors < NO_ERRORS:
         discovery.untangle()

@@ -1,6 +1,7 @@
 """Formulas for hidden interactions, brought into a population and crossed with its members."""
 
 import copy
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -14,10 +15,13 @@ from ....logic.formula import (
     columns,
     conditions,
     count_conditions,
+    depth,
     parts,
 )
+from ....logic.frame import Frame
 from ....logic.rewrite.factor import factor
 from ....logic.rewrite.transform import join, transform
+from ..interactions.parities import MAX_ORDER
 from ..interactions.regions import Region, doubtful_regions
 from ..interactions.scanner import Lead, Scanner
 from ..interactions.selection import Selection
@@ -36,9 +40,9 @@ _ROUNDS = 5
 _FEWEST_BITS = 40
 #: Of one scan's leads, so many are crossed with the best formula one by one.
 _CROSSED = 6
-#: A part of a formula is written anew from its table if it has this many conditions or more, on
-#: this many columns or fewer, and its table has no more cells than this.
-_TANGLE, _TANGLE_COLUMNS, _TANGLE_CELLS = 6, 6, 100
+#: A part of a formula is written anew from its table if it has this many conditions or more, and
+#: the table has no more cells than this.
+_TANGLE, _TANGLE_CELLS = 4, 64
 
 
 class Discovery:
@@ -66,14 +70,14 @@ class Discovery:
         uses = Counter(family[literals_of(tree) >> 1].tolist())
         if sum(count for count in uses.values() if count > 1) < _TANGLE:
             return
-        outcome = Outcome.of(self._population)
+        outcome, frame = Outcome.of(self._population), self._training.examples.frame
         whole, is_dual = outcome.formula, outcome.described != self._target
-        for tangle in _tangles(whole):
+        for tangle in _tangles(whole, frame, _TANGLE):
             if_true, if_false = (
                 self._training.covered(_replaced(whole, tangle, value)) for value in (ALWAYS, NEVER)
             )
             care = (if_true ^ if_false) & outcome.pricing.present
-            group = [self._training.examples.frame.attribute(name) for name in columns(tangle)]
+            group = [frame.attribute(name) for name in columns(tangle)]
             leads = [
                 Lead(_replaced(whole, tangle, formula), is_dual != is_opposite)
                 for formula, is_opposite in self._scanner.describe(group, care, outcome.described)
@@ -83,6 +87,13 @@ class Discovery:
             if self._adopt([[lead] for lead in leads], is_whole=True):
                 self.untangle()
                 return
+
+    def tabulate(self) -> None:
+        """Write a table of very few columns down as it is."""
+        pricing, attributes = self._population.pricing, self._training.examples.frame.attributes
+        if len(attributes) <= MAX_ORDER:
+            leads = self._scanner.describe(attributes, pricing.present, self._target)
+            self._adopt([leads], is_whole=True)
 
     def _leads(self, is_first: bool) -> Iterator[list[list[Lead]]]:
         """For one scan after another, each group of columns' leads."""
@@ -96,10 +107,14 @@ class Discovery:
             best.size >= self._tuning.selector_size or any(map(scanner.has_selector, tables))
         ):
             yield self._selection()
-        for (rows, _), table in zip(scans, tables, strict=True):
-            yield [scanner.describe(group, rows, target) for group in scanner.pairs(table)]
+        # Where a climb has found something, a faint interaction is not worth the time.
+        least = 0 if explains_nothing else self._tuning.least_interaction
+        for (rows, bits), table in zip(regions, tables, strict=True):
+            pairs = scanner.pairs(table, least * bits)
+            described = [scanner.describe(group, rows, target) for group in pairs]
+            yield [leads for leads in described if explains_nothing or not _is_one_term(leads)]
         for rows, work in scans:
-            for groups in scanner.groups(rows, target, work):
+            for groups in scanner.groups(rows, target, work, least):
                 yield [scanner.describe(group, rows, target) for group in groups]
 
     def _regions(self, tree: np.ndarray) -> list[Region]:
@@ -111,8 +126,9 @@ class Discovery:
 
     def _work(self, bits: float, explains_nothing: bool) -> float:
         """Ordinary tables, on which a climb gets far, get less of it than puzzling ones."""
-        groups = self._tuning.groups_per_bit * bits * (16 if explains_nothing else 1)
-        return min(groups, self._tuning.most_groups) * self._settings.stamina
+        tuning = self._tuning
+        groups = min(tuning.groups_per_bit * bits, tuning.most_groups)
+        return groups * self._settings.stamina * (tuning.puzzle_factor if explains_nothing else 1)
 
     def _selection(self) -> list[list[Lead]]:
         """A tree of selectors, among the rows that the formula's strongest conditions leave."""
@@ -195,18 +211,24 @@ class Discovery:
         return pricing if candidates is pricing.candidates else pricing.changed(candidates), trees
 
 
+def _is_one_term(leads: list[Lead]) -> bool:
+    """Whether they say no more than one AND or OR of their columns, which a climb can find."""
+    formulas = [lead.formula for lead in leads]
+    return all(depth(one) <= 1 and count_conditions(one) == len(columns(one)) for one in formulas)
+
+
 def _replaced(whole: Formula, part: Formula, new: Formula) -> Formula:
     return transform([whole], lambda old, node: new if old == part else node)[0]
 
 
-def _tangles(formula: Formula) -> Iterator[Formula]:
-    """The largest parts that read each of a few columns twice or more, on average."""
-    if not isinstance(formula, Operator) or (size := count_conditions(formula)) < _TANGLE:
+def _tangles(formula: Formula, frame: Frame, least: int) -> Iterator[Formula]:
+    """The largest parts, of the `least` size, that read a few columns twice or more on average."""
+    if not isinstance(formula, Operator) or (size := count_conditions(formula)) < least:
         return
     uses = Counter(name for each in conditions(formula) for name in each.columns)
-    n_cells = np.prod([max(count, 2) for count in uses.values()], dtype=float)
-    if len(uses) <= min(_TANGLE_COLUMNS, size / 2) and n_cells <= _TANGLE_CELLS:
+    lengths = [len(frame.attribute(name).labels or ()) or max(n, 2) for name, n in uses.items()]
+    if 1 < len(uses) <= size / 2 and math.prod(lengths) <= _TANGLE_CELLS:
         yield formula
     else:
         for part in parts(formula):
-            yield from _tangles(part)
+            yield from _tangles(part, frame, 2 * _TANGLE)

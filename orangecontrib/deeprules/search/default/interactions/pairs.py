@@ -8,7 +8,7 @@ from ..kernels.arrays import HALF, LOW, TILE, Rows
 from ..kernels.scanning import scan_tables
 from ..kernels.simd import aligned_words
 from ..training import Training
-from .bins import Bins
+from .bins import RANGES, Bins
 
 #: What a pair of bins costs beyond the words that it reads.
 _WORDS_PER_CELL = 24
@@ -16,8 +16,9 @@ _WORDS_PER_CELL = 24
 _FEWEST_WORDS = 16
 #: Chance passes a test in one scan of e to this power.
 CAUTION = 4.0
-#: A selector's own effect is under this share of its effect on other columns.
-_SELECTOR_ALONE = 0.1
+_BEYOND_ANY_COLUMN = 1.5
+#: A selector's effect on other columns is so many times its own, and this share of all theirs.
+_BEYOND_ITSELF, _OF_THE_OTHERS = 10, 0.5
 
 
 class PairTables:
@@ -40,17 +41,23 @@ class PairTables:
         together, by_chance = tables + tables.transpose(0, 2, 1)
         #: [column]: its chi-square beyond what chance gives.
         self.alone = alone - alone_by_chance + 1
+        self._may_select = bins.counts <= RANGES
         # [column, column]: what a pair adds to its columns, beyond chance, and chance's part.
         freedom = np.maximum(by_chance - alone_by_chance - alone_by_chance[:, None] + 1, 1)
         self._excess = (together - alone - alone[:, None] - freedom) * (1 - diagonal)
         self._freedom = freedom * (1 - diagonal)
 
-    def hidden_pairs(self, most: int) -> list[tuple[int, ...]]:
-        """The pairs that say more than chance can, and more than their columns do, best first."""
+    def hidden_pairs(self, least: float) -> list[tuple[int, ...]]:
+        """The pairs that say more than chance can, and than any one column does, best first.
+
+        Between them they must reach the `least` chi-square.
+        """
         margin = self._excess - _chance(self._freedom, self._excess.size / 2)
-        alone = np.maximum(self.alone, 0)
-        left, right = np.triu((margin > 0) & (self._excess > alone + alone[:, None]), 1).nonzero()
-        best = np.argsort(-margin[left, right], kind="stable")[:most]
+        is_hidden = (margin > 0) & (self._excess > _BEYOND_ANY_COLUMN * self.alone.max())
+        left, right = np.triu(is_hidden, 1).nonzero()
+        if self._excess[left, right].sum() <= least:
+            return []
+        best = np.argsort(-margin[left, right], kind="stable")
         return list(zip(left[best].tolist(), right[best].tolist(), strict=True))
 
     def selector(self, fewest_partners: int) -> int | None:
@@ -64,7 +71,10 @@ class PairTables:
         effect = self._excess.sum(axis=1)
         strongest = np.sort(self._excess, axis=1)[:, n_columns - fewest_partners + 1 :].sum(axis=1)
         is_selector = effect - strongest > _chance(self._freedom.sum(axis=1), n_columns)
-        is_selector &= self.alone < _SELECTOR_ALONE * effect
+        is_selector &= effect > np.maximum(
+            _BEYOND_ITSELF * self.alone, _OF_THE_OTHERS * self.alone.sum()
+        )
+        is_selector &= self._may_select
         return int(np.where(is_selector, effect, 0).argmax()) if is_selector.any() else None
 
 

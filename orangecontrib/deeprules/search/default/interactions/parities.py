@@ -37,9 +37,12 @@ class Parities:
         return next((size - 1 for size in sizes if not self._n_halves(size, work)), sizes.stop - 1)
 
     def hidden_groups(
-        self, rows: np.ndarray, target: int, work: float
+        self, rows: np.ndarray, target: int, work: float, least: float
     ) -> Iterator[list[tuple[int, ...]]]:
-        """For one size after another, the groups of columns that stand out, best first."""
+        """For one size after another, the groups of columns that stand out, best first.
+
+        A group's squared correlation with the class must reach `least`, and any one column's.
+        """
         sets, classes, n_rows = self._sample(rows, target)
         differing = np.unpackbits((sets ^ classes).view(np.uint8), axis=1).sum(axis=1, dtype=int)
         alone = np.abs(n_rows - 2 * differing)
@@ -50,7 +53,8 @@ class Parities:
             margins, members = best_parities(sets[:n_sets], classes, n_rows, order)
             chance = math.sqrt(2 * n_rows * (math.log(math.comb(n_sets, order)) + CAUTION))
             parts = np.maximum(alone[members].max(axis=1), smaller)
-            found = np.flatnonzero((margins > chance) & (margins > _BEYOND_PARTS * parts))
+            bar = max(chance, n_rows * math.sqrt(least), alone.max())
+            found = np.flatnonzero((margins > bar) & (margins > _BEYOND_PARTS * parts))
             best = members[found[np.argsort(-margins[found], kind="stable")]]
             groups = (tuple(sorted(set(group))) for group in self._columns[best].tolist())
             if hidden := [group for group in dict.fromkeys(groups) if len(group) > 1]:
@@ -58,7 +62,10 @@ class Parities:
             smaller = max(smaller, margins.max())
 
     def _n_halves(self, order: int, work: float) -> int:
-        return max((n for n in self._up_to_rank if math.comb(n, order) <= work), default=0)
+        """As many ranks as can be afforded. Finer ones seldom matter to a large group."""
+        first, *finer = self._up_to_rank
+        affordable = [n for n in finer if math.comb(n, order) * 16 ** max(order - 3, 0) <= work]
+        return max([first, *affordable]) if math.comb(first, order) <= work else 0
 
     def _sample(self, rows: np.ndarray, target: int) -> tuple[np.ndarray, np.ndarray, int]:
         """The halves and the class on a balanced sample, as bits, and its number of rows."""

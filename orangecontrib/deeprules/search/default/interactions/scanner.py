@@ -25,7 +25,7 @@ from .synthesis import Synthesis, TooTangled
 #: The most groups from one scan: all pairs of ten columns, and a few larger ones.
 _MOST_PAIRS, _MOST_GROUPS = 45, 6
 #: A tree of selectors starts from a column that changes what at least so many others say.
-_FEWEST_PARTNERS = 3
+_FEWEST_PARTNERS = 5
 #: The words of a table's counts that take as long as one parity does.
 _WORDS_PER_PARITY = 24
 
@@ -70,14 +70,16 @@ class Scanner:
     def has_selector(self, tables: PairTables | None) -> bool:
         return tables is not None and tables.selector(_FEWEST_PARTNERS) is not None
 
-    def pairs(self, tables: PairTables | None) -> list[list[Attribute]]:
-        return self._attributes(tables.hidden_pairs(_MOST_PAIRS) if tables else [])
+    def pairs(self, tables: PairTables | None, least: float) -> list[list[Attribute]]:
+        return self._attributes(tables.hidden_pairs(least)[:_MOST_PAIRS] if tables else [])
 
-    def groups(self, rows: np.ndarray, target: int, work: float) -> Iterator[list[list[Attribute]]]:
+    def groups(
+        self, rows: np.ndarray, target: int, work: float, least: float
+    ) -> Iterator[list[list[Attribute]]]:
         """For one size after another, the groups that stand out."""
         if len(self.bins.attributes) > 1:
             self.order_searched = self.order_searched or self._parities.highest_order(work)
-            hidden = self._parities.hidden_groups(rows, target, work)
+            hidden = self._parities.hidden_groups(rows, target, work, least)
             yield from (self._attributes(groups[:_MOST_GROUPS]) for groups in hidden)
 
     def summary(self, n_conditions: int) -> str:

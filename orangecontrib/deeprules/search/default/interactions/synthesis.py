@@ -51,8 +51,8 @@ class Synthesis:
 
     def _several(self, axes: tuple[Axis, ...], table: np.ndarray) -> Formula:
         parted = self._parted(axes, table)
-        saving = 1 if scores(parted) else self._settings.tuning.evolution.count_saving
-        longest = count_conditions(parted) - saving
+        size, tuning = count_conditions(parted), self._settings.tuning.evolution
+        longest = tuning.count_share * size * (size >= tuning.count_from)
         counted = self._counted(axes, table) if self._may_count and longest > len(axes) else None
         return counted if counted and count_conditions(counted) <= longest else parted
 

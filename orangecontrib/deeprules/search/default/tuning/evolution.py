@@ -28,8 +28,9 @@ class EvolutionTuning(NamedTuple):
     exact_vote: float = 0.5
     #: The prices that a formula may cost more, to say an `at least k` with AND and OR.
     plain_words: float = 1.0
-    #: The conditions that a count of points must save over AND and OR.
-    count_saving: int = 4
+    #: A count of points replaces so many conditions or more, if it takes this share of them.
+    count_from: int = 8
+    count_share: float = 0.8
 
     #: A formula is noisy if its errors take this share of the class's bits.
     noisy_share: float = 0.3
@@ -79,8 +80,11 @@ class EvolutionTuning(NamedTuple):
     scan_bits: float = 600
     #: The groups of columns of each size that are tried: for each of those bits, and at most.
     groups_per_bit: float = 500
-    most_groups: float = 8e6
+    most_groups: float = 2e6
+    #: The share of those bits that an interaction must explain, beside a formula that says much.
+    least_interaction: float = 0.06
     #: A formula that saves under this share of the class's bits explains nothing, and gets more.
     nothing_share: float = 0.1
+    puzzle_factor: float = 8
     #: A formula this long may imitate a tree of selectors.
     selector_size: int = 16
