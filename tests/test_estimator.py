@@ -30,8 +30,6 @@ N_ROWS = 200
 NUMBER = np.arange(N_ROWS)
 LATE = NUMBER >= 120
 DAYS = pd.Series(pd.date_range("2020-01-01", periods=N_ROWS))
-#: The docs give the reason.
-MAY_FAIL = {f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")}
 
 
 def x_and_y(table):
@@ -47,13 +45,13 @@ def with_blanks(cells, blank=None):
     return cells.where(NUMBER > 4, blank) if cells.dtype == object else cells.mask(NUMBER <= 4)
 
 
-@pytest.mark.skipif(not hasattr(estimator_checks, "estimator_checks_generator"), reason="old")
+@pytest.mark.skipif(not hasattr(estimator_checks, "estimator_checks_generator"), reason="needs 1.6")
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learns_checks():
     results = estimator_checks.check_estimator(DeepRuleEstimator(), on_fail=None)
     failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
     assert len(results) > 40
-    assert {name: error for name, error in failed.items() if name not in MAY_FAIL} == {}
+    assert failed == {}
 
 
 def test_it_has_the_learners_parameters():
@@ -163,7 +161,13 @@ def test_rows_without_a_class_or_a_weight_play_no_part():
     )
 
 
-@pytest.mark.parametrize("form", [sp.csr_matrix, sp.coo_array, np.ndarray.tolist, pd.DataFrame])
+def sparse_frame(matrix):
+    return pd.DataFrame(matrix).astype(pd.SparseDtype(float, 0))
+
+
+@pytest.mark.parametrize(
+    "form", [sp.csr_matrix, sp.dok_array, np.ndarray.tolist, pd.DataFrame, sparse_frame]
+)
 def test_any_form_of_a_matrix(form):
     expected = DeepRuleEstimator().fit(IRIS.X, IRIS.Y)
     np.testing.assert_array_equal(expected.predict(form(IRIS.X)), expected.predict(IRIS.X))

@@ -53,6 +53,7 @@ def scoring_file(write, cells):
         ("X 01 02 03", 'x = "02"', "01 02 03", "bab"),
         ("4+ 1 2 3", 'x ≠ "4+"', "1 2 3", "aaa"),
         ("red green blue", 'x = "green"', "red green blue pink", "babb"),
+        ("Zürich Bern", 'x = "Zürich"', "Zu\u0308rich Bern Bern Bern", "abbb"),
         ("red green green", 'x = "green"', "? ?", "aa"),
         ("2020-01-01 2021-01-01 2022-01-01", "x > 2020-06-01", "? ?", "aa"),
         ("2020-01-01 2021-01-01 2022-01-01", "x > 2020-06-01", "2020-05-05 2020-07-07", "ba"),
@@ -82,7 +83,8 @@ def test_only_0_and_1_behind_a_preprocessor(write, preprocessor):
 @pytest.mark.parametrize(
     ("training", "condition", "cells", "message"),
     [
-        ("0 1 4", "x > 1", "1 2 - 1 1 1", "'x' is categorical in the data, but numeric.*holds '-'"),
+        ("0 1 4", "x > 1", "1 2 - 1 1 1", "'x' is text in the data, but numeric.*holds '-'"),
+        ("0 1 4", "x > 1", "0.5 1.5 2.5 #DIV/0!", "'x' is text .*holds '#DIV/0!'"),
         ("red green", 'x = "red"', "0.5 1.5", "'x' is numeric in the data, but categorical"),
         ("2020-01-01 2021-01-01", "x > 2020-06-01", "1/2/20 " * 3, "but a time.*holds '1/2/20'"),
     ],

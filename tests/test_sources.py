@@ -284,6 +284,8 @@ def test_other_derived_columns_are_named(chain, column):
         with pytest.raises(ValueError, match=f"derived column '{column}'"):
             export()
     assert run_python(model.to_python(preprocessed=True), rows_of(fitted)) == labels
+    with pytest.raises(ValueError, match=f"Orange Table .* derived column '{column}'"):
+        model(pd.DataFrame(rows_of(IRIS)))
     with pytest.raises(DomainTransformationError, match="no column 'petal length'"):
         model(IRIS[:, ["sepal length", "sepal width", "petal width"]])
 

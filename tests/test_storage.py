@@ -22,19 +22,32 @@ from strategies import model_of
 from orangecontrib.deeprules import DeepRuleClassifier, with_concepts
 from orangecontrib.deeprules.formats.json.document import MAX_JSON_LENGTH
 from orangecontrib.deeprules.formats.json.limits import MAX_NESTING
-from orangecontrib.deeprules.logic.conditions import Missing, OneOf, Range, SameLabel
-from orangecontrib.deeprules.logic.formula import And, AtLeast, Concept, Or
+from orangecontrib.deeprules.logic.conditions import (
+    Comparison,
+    LabelRange,
+    Missing,
+    OneOf,
+    Range,
+    SameLabel,
+    just_under,
+)
+from orangecontrib.deeprules.logic.formula import ALWAYS, And, AtLeast, Concept, Or, Score, Total
+from orangecontrib.deeprules.logic.frame import Attribute
 from orangecontrib.deeprules.logic.grades import Grade
 from orangecontrib.deeprules.logic.history import Generation, Ranked
+from orangecontrib.deeprules.logic.rules import Branch, DecisionList, Goal
 
 SAMPLES = Path(__file__).parent / "samples"
+#: The probabilities that release 1.0.0 gives for its sample on heart_disease.
+V1_RISKS = [0.18242552380635635, 0.2689414213699951, 0.6224593312018546, 0.7310585786300049]
+DAY = 86_400
 HEART = Table("heart_disease")
 IRIS = Table("iris")
 IRIS_MODEL = model_of(Range("petal length", 2.5), domain=IRIS.domain)
 
 
 def sample_model():
-    """What the stored samples hold: all of the language, derived columns, grades and a history."""
+    """What the samples of version 1 hold: derived columns, grades and a history."""
     raw = HEART.domain
     age = preprocess.discretize.Discretizer.create_discretized_var(raw["age"], [45.0, 60.0])
     rate = raw["max HR"].copy(preprocess.transformation.Normalizer(raw["max HR"], 150, 0.125))
@@ -59,15 +72,105 @@ def sample_model():
     return model
 
 
+def loans():
+    """A table for `scored_model`, with blanks in every column."""
+    attributes = [Attribute("debt"), Attribute("income"), Attribute("age")]
+    attributes += [
+        Attribute("grade", (*"ABCD",)),
+        Attribute("job", ("clerk", "cook", "pilot", "poet")),
+    ]
+    attributes += [
+        Attribute("opened", is_time=True),
+        Attribute("closed", is_time=True),
+        Attribute("town", ("Ede", "Ely")),
+    ]
+    rows = np.arange(120)[:, None]
+    x = (
+        rows
+        * [7, 11, 13, 1, 5, 17, 29, 1]
+        % [50, 90, 60, 4, 4, 200, 400, 2]
+        * [1, 1, 1, 1, 1, DAY, DAY, 1]
+    )
+    x = np.where((rows + np.arange(8)) % 11, x, np.nan)
+    return Table.from_numpy(strategies.domain_of(attributes, ("good", "bad")), x, rows % 3 == 0)
+
+
+def scored_model():
+    """What the samples of version 2 hold: all that it adds, and labels that are withheld."""
+    raw = loans().domain
+    age = raw["age"].copy(preprocess.transformation.Normalizer(raw["age"], 40, 0.125))
+    domain = Domain([age if each.name == "age" else each for each in raw.attributes], raw.class_var)
+    strained = Concept(
+        "Strained", Or((Comparison("debt", "income", 0.45, is_ratio=True), Missing("income")))
+    )
+    quick = Comparison("closed", "opened", None, 180.0 * DAY, is_time=True)
+    items = (
+        strained,
+        And((quick, Range("age", None, just_under(-1.0)))),
+        OneOf("job", ("pilot",)),
+        Range("debt", just_under(0.0), 0.0),
+    )
+    risk = Score("Risk", items, (3, 2, -1, -2))
+    branches = (
+        Branch(And((strained, LabelRange("grade", (*"ABCD",), "C"))), 1, (0.125, 0.875), (5, 45)),
+        Branch(Total(risk, 4), 1, (0.25, 0.75), (18, 52)),
+        Branch(Total(risk, 2, 3), 1, (0.6875, 0.3125), (140, 60)),
+        Branch(ALWAYS, 0, (0.9375, 0.0625), (646, 34)),
+    )
+    typical = (
+        ("debt", 20.0),
+        ("age", -0.625),
+        ("grade", "B"),
+        ("job", "clerk"),
+        ("opened", 30.0 * DAY),
+    )
+    goal = Goal("min_recall", 0.9, 0.8125)
+    rules = DecisionList(("good", "bad"), branches, (), typical, 1, goal, True, ("A remark.",))
+    model = DeepRuleClassifier(domain, rules, (Generation("bad", 0, -12.5, 9),))
+    model.name = "scored"
+    return model
+
+
 @pytest.mark.parametrize(
     ("name", "load"),
-    [("model-1.json", DeepRuleClassifier.from_json), ("model-1.pkcls", pickle.loads)],
+    [
+        ("model-1.json", DeepRuleClassifier.from_json),
+        ("model-1.pkcls", pickle.loads),
+        ("model-2.json", DeepRuleClassifier.from_json),
+        ("model-2.pkcls", pickle.loads),
+        ("estimator-model-2.pickle", lambda stored: DeepRuleClassifier.of(pickle.loads(stored))),
+    ],
 )
 def test_stored_samples_open_whole(name, load):
-    model, expected = load((SAMPLES / name).read_bytes()), sample_model()
+    model = load((SAMPLES / name).read_bytes())
+    expected, data = (sample_model(), HEART) if "-1." in name else (scored_model(), loans())
     assert (model.name, model.domain) == (expected.name, expected.domain)
     assert (model.rules, model.history) == (expected.rules, expected.history)
-    np.testing.assert_array_equal(model(HEART, model.Probs), expected(HEART, model.Probs))
+    assert str(model) == str(expected) and len(set(model.branches(data))) == len(
+        model.rules.branches
+    )
+    np.testing.assert_array_equal(model(data, model.Probs), expected(data, model.Probs))
+
+
+def test_version_1_keeps_the_probabilities_that_it_gave():
+    stored = (SAMPLES / "model-1.json").read_text("utf-8")
+    graded = DeepRuleClassifier.from_json(stored)
+    np.testing.assert_allclose(np.unique(graded(HEART, graded.Probs)[:, 1]), V1_RISKS, rtol=1e-14)
+    assert not graded.rules.typical
+    # Without grades, a branch's class was made the most probable.
+    document = json.loads(stored) | {"grades": []}
+    document["branches"][0]["shares"] = [0.75, 0.25]
+    clipped = DeepRuleClassifier.from_json(json.dumps(document))
+    for model in clipped, DeepRuleClassifier.from_json(clipped.to_json()):
+        assert model.rules.branches[0].shares == pytest.approx((1 / 2.001, 1.001 / 2.001))
+
+
+def test_stored_concept_columns_keep_their_typical_values():
+    variables = pickle.loads((SAMPLES / "concepts-2.pickle").read_bytes())
+    assert variables == scored_model().concept_variables()
+    debt, income = (loans().get_column(name) for name in ("debt", "income"))
+    expected = (np.nan_to_num(debt, nan=20) > 0.45 * income) | np.isnan(income)
+    np.testing.assert_array_equal(loans().get_column(variables[0]), expected)
 
 
 def test_a_stored_concept_column_opens_whole():
@@ -176,13 +279,27 @@ def slots(value):
 
 
 JUNK = [None, True, -1, 0, 1, 2, 7, 10**400, 0.5, 1e308, "nan", "inf", "", "age", "all", "scale"]
-JUNK += ["lookup", "numeric", "categorical", "__import__('os')", [], [0], [[0, 0]], ["a"], {}]
+JUNK += [
+    "lookup",
+    "score",
+    "total",
+    "ratio",
+    "numeric",
+    "categorical",
+    "__import__('os')",
+    [],
+    [0],
+    [[0, 0]],
+    ["a"],
+    {},
+]
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-def test_a_damaged_file_gives_an_error_or_a_model_that_works():
-    text, chance, refused = sample_model().to_json(), random.Random(0), 0
-    for _ in range(1500):
+@pytest.mark.parametrize("sample", [sample_model, scored_model])
+def test_a_damaged_file_gives_an_error_or_a_model_that_works(sample):
+    text, chance, refused = sample().to_json(), random.Random(0), 0
+    for _ in range(800):
         document = json.loads(text)
         for holder, key in chance.sample(list(slots(document)), chance.choice([1, 1, 2])):
             holder[key] = chance.choice(JUNK)
@@ -199,7 +316,7 @@ def test_a_damaged_file_gives_an_error_or_a_model_that_works():
         assert str(model.explain(table[0])) and str(model) and model.to_sql()
         compile(model.to_python(), "model", "exec")
         assert DeepRuleClassifier.from_json(model.to_json()).rules == model.rules
-    assert 1000 < refused < 1450
+    assert 500 < refused < 780
 
 
 def deep(levels):
@@ -272,6 +389,10 @@ def test_saving_goes_by_the_suffix(tmp_path):
     for suffix, text in exports.items():
         model.save(tmp_path / f"model.{suffix}")
         assert (tmp_path / f"model.{suffix}").read_text("utf-8").strip() == text.strip()
+    model.save(tmp_path / "model.SQL", dialect="mysql", branch=True)
+    assert (tmp_path / "model.SQL").read_text("utf-8").strip() == model.to_sql(
+        dialect="mysql", branch=True
+    )
     with pytest.raises(ValueError, match=".txt, .sql, .py, .json"):
         model.save(tmp_path / "model.doc")
     assert len(list(tmp_path.iterdir())) == 4

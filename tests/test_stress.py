@@ -4,6 +4,8 @@ import gc
 import random
 import threading
 from collections import Counter
+from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 from AnyQt.QtCore import Qt
@@ -15,6 +17,8 @@ from orangecanvas.scheme.readwrite import PickleFallback
 from workflows import Workflow, change
 
 from orangecontrib.deeprules import DeepRuleClassifier
+from orangecontrib.deeprules.core.fit.task import Task
+from orangecontrib.deeprules.logic.history import Progress
 
 pytestmark = pytest.mark.usefixtures("compiled_kernels")
 
@@ -173,6 +177,31 @@ def census():
     )
 
 
+@contextmanager
+def held_fits():
+    """Keep the widget's fits running, and open to cancelling, however fast the machine is."""
+    released, run = threading.Event(), Task.run
+
+    def wait_and_run(task, search, report):
+        while not released.wait(0.002):
+            report(Progress(0.0))
+        return run(task, search, report)
+
+    with patch.object(Task, "run", wait_and_run):
+        try:
+            yield
+        finally:
+            released.set()
+
+
+def deliver_signals(workflow):
+    """At once, where the canvas would wait for a timer."""
+    manager = workflow.scheme.signal_manager
+    QTest.qWait(0)
+    while manager.node_update_front():
+        manager.process_next()
+
+
 def test_random_edits_leave_nothing_stale_and_nothing_behind():
     with Workflow() as workflow:
         for name in (*SOURCES, LEARNER, VIEWER, "Data Info"):
@@ -189,12 +218,15 @@ def test_random_edits_leave_nothing_stale_and_nothing_behind():
         user = User(workflow, seed=0)
         in_mid_fit = models_checked = 0
         for _ in range(ROUNDS):
-            for action in user.random.choices(
+            actions = user.random.choices(
                 list(ACTIONS), list(ACTIONS.values()), k=ACTIONS_PER_ROUND
-            ):
-                in_mid_fit += workflow[LEARNER].task is not None
-                action(user)
-                QTest.qWait(user.random.choice([0, 0, 1, 5, 20]))
+            )
+            with held_fits():
+                for action in actions:
+                    in_mid_fit += workflow[LEARNER].task is not None
+                    action(user)
+                    if user.random.random() < 0.6:
+                        deliver_signals(workflow)
             workflow.settle()
             models_checked += check_outputs(workflow)
 

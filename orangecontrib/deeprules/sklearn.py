@@ -67,7 +67,7 @@ class DeepRuleEstimator(DefaultMethod, ClassifierMixin, BaseEstimator):
         self.classes_ = _sorted_classes(labels)
         self._class_order = np.array([*map(data.classes.index, _texts(self.classes_, data))])
         self.n_features_in_ = len(data.columns)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = np.array(list(X.columns), object)
         moves = column_importances(self.model_.rules, data)

@@ -89,6 +89,9 @@ def poker_pairs(
 
     The columns are rank1, suit1, rank2, …, and the class `pair` is "yes" where two cards share a
     rank. `progress_callback` receives the share that is done, and may raise to cancel.
+
+    >>> len(poker_pairs(cards=3, ranks=4, suits=2))
+    336
     """
     for name, value in zip(RANGES, (cards, ranks, suits), strict=True):
         check_integer(name, value, *RANGES[name])
@@ -119,7 +122,11 @@ def poker_pairs(
 
 
 def poker_preset(name: str) -> tuple[Table, Table | None]:
-    """One of the paper's data sets, and the hands that it holds out: only pairs4a has any."""
+    """One of the paper's data sets, and the hands that it holds out: only pairs4a has any.
+
+    >>> [len(hands) for hands in poker_preset("pairs4a")]
+    [6660, 180]
+    """
     check_choice("name", name, PRESETS)
     deck, holds_out = PRESETS[name]
     data = poker_pairs(*deck)

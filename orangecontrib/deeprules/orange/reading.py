@@ -50,11 +50,11 @@ class TableFinder(Finder):
             raise absent(column.name)
         if not namesake.is_string:
             return as_kind(self._read(namesake), column.attribute)
-        # Orange takes the labels of a short file for text, but never its numbers.
-        if column.labels is None:
+        # Orange takes the labels of a short file for text.
+        found = encoded(column.name, pd.Series(self._beside_x(column.name), dtype=object))
+        if column.labels is None and not found.attribute.labels:
             raise unfit("text", column.attribute)
-        cells = pd.Series(self._beside_x(namesake.name), dtype=object)
-        return as_kind(encoded(column.name, cells), column.attribute)
+        return as_kind(found, column.attribute)
 
     def _find(self, column: Column, cuts: Sequence[float]) -> Values:
         variable, namesake = column.native, _namesake(column.name, self.data.domain)

@@ -99,7 +99,7 @@ def _parsed(found: Values, labels: tuple[str, ...], wanted: Attribute) -> Values
     numbers = times_of(labels) if wanted.is_time else numbers_of(labels)
     unread = [code for code in np.flatnonzero(np.isnan(numbers)) if not is_blank(labels[code])]
     if unread and len(held := np.intersect1d(unread, found.whole())):
-        raise unfit("categorical", wanted, labels[int(held[0])])
+        raise unfit("text", wanted, labels[int(held[0])])
     return _looked_up(found, labels, wanted, np.r_[numbers, np.nan, np.nan])
 
 

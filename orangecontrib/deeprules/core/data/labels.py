@@ -1,6 +1,7 @@
 """What a label says, however a file's reader happened to spell it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -13,12 +14,12 @@ _STAND_IN = re.compile(r"<(label|numeral) \d+>")
 
 
 def sense(label: str) -> Decimal | str:
-    """One value for all spellings of a number or a truth, and else the label without padding.
+    """One value for all spellings of a number, a truth or a text: padded, or with loose accents.
 
     >>> sense("TRUE") == sense("1.0") == sense(" 01"), sense(" red")
     (True, 'red')
     """
-    label = label.strip()
+    label = unicodedata.normalize("NFC", label.strip())
     return Decimal(label) if NUMERAL.fullmatch(label) else _TRUTHS.get(label.lower(), label)
 
 

@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from ...logic.frame import Attribute, Frame, by_column
 from ...logic.lineage.column import Clock, Column
 from .cells import encoded, for_learning, natural_key
-from .kinds import Values, absent, as_kind
+from .kinds import ColumnError, Values, absent, as_kind
 from .reading import Finder
 
 _DAY = 86_400
@@ -63,6 +63,8 @@ def read_table(data: Any) -> Table:
         raise ValueError(f"Column number {names.index('') + 1} has no name.")
     if len(set(names)) < len(names):
         raise ValueError(f"Several columns are named '{Counter(names).most_common(1)[0][0]}'.")
+    if isinstance(rows, pd.DataFrame):
+        rows = _as_matrix(rows)
     if not isinstance(rows, pd.DataFrame):
         matrix = by_column(rows).astype(float, copy=False)
         attributes = [Attribute(name) for name in names]
@@ -77,6 +79,16 @@ def read_table(data: Any) -> Table:
         if isinstance(cells.dtype, pd.CategoricalDtype) and cells.dtype.ordered:
             ordered.append(name)
     return Table(columns, Frame([each.attribute for each in columns], matrix), tuple(ordered))
+
+
+def _as_matrix(frame: pd.DataFrame) -> Any:
+    """A frame of numbers alone as an array or a sparse matrix, and any other as it is."""
+    kinds = set(frame.dtypes)
+    if not kinds or any(kind.kind not in "fiu" for kind in kinds):
+        return frame
+    if all(isinstance(kind, pd.SparseDtype) and kind.fill_value == 0 for kind in kinds):
+        return frame.sparse.to_coo()
+    return frame.to_numpy() if all(isinstance(kind, np.dtype) for kind in kinds) else frame
 
 
 def _clock(times: np.ndarray) -> Clock:
@@ -108,6 +120,8 @@ class RowFinder(Finder):
             )
 
     def stored(self, column: Column) -> Values:
+        if not (column.is_given or column.is_handmade):
+            raise ColumnError(f"Only an Orange Table can give the derived column '{column.name}'.")
         name, index = column.name, self._position(column.name)
         if isinstance(self._rows, pd.DataFrame):
             found = encoded(name, self._rows.iloc[:, index])

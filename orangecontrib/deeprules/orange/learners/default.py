@@ -83,7 +83,8 @@ class DeepRuleLearner(DefaultMethod, FormulaLearner):
         n_jobs: int | None = None,
     ) -> None:
         FormulaLearner.__init__(self, preprocessors)
-        super().__init__(
+        DefaultMethod.__init__(
+            self,
             max_conditions,
             max_depth,
             target_class,
