@@ -1,13 +1,15 @@
-"""Random examples for tests of the default search, over the columns of `strategies`."""
+"""Examples for tests of the default search, and ways to look at its conditions."""
 
 import numpy as np
 import strategies
 from hypothesis import strategies as st
 
 from orangecontrib.deeprules.logic.evaluate import Truth
-from orangecontrib.deeprules.logic.formula import count_conditions
+from orangecontrib.deeprules.logic.formula import conditions, count_conditions
 from orangecontrib.deeprules.logic.frame import Attribute, Frame
-from orangecontrib.deeprules.search.default.learn import learn
+from orangecontrib.deeprules.logic.text import condition_text
+from orangecontrib.deeprules.search.default.conditions.candidates import Candidates
+from orangecontrib.deeprules.search.default.kernels.arrays import FORBIDDEN, to_tiles
 from orangecontrib.deeprules.search.default.settings import Settings
 from orangecontrib.deeprules.search.default.training import Training
 from orangecontrib.deeprules.search.examples import Examples
@@ -43,13 +45,36 @@ def examples_of(x, y, labels=(), weights=None, times=()):
     return Examples(Frame(attributes, np.asarray(x, float)), classes, y, weights)
 
 
-def fit(examples, **settings):
-    return learn(examples, Settings(**settings), never_cancel)
-
-
 def accuracy(rules, examples):
     return np.mean(rules.predict(rules.truth(examples.frame)) == examples.y)
 
 
 def size(rules):
     return count_conditions(*rules.formulas)
+
+
+def said(rules):
+    """The model's conditions as text."""
+    return {condition_text(each) for each in conditions(*rules.formulas)}
+
+
+def allowed(candidates):
+    """Each literal that can be said, and its formula."""
+    literals = np.flatnonzero(candidates.prices.T.ravel() < FORBIDDEN).tolist()
+    return {literal: candidates.formula(literal) for literal in literals}
+
+
+def offered(examples, **settings):
+    """The formulas of all candidates, each checked against its bits."""
+    candidates = Candidates(Training(examples), Settings(**settings), never_cancel)
+    return checked(candidates)
+
+
+def checked(candidates):
+    training, formulas = candidates.training, allowed(candidates)
+    for literal, formula in formulas.items():
+        rows = training.layout.unpack(candidates.bits[literal >> 1])
+        np.testing.assert_array_equal(rows ^ bool(literal & 1), training.truth(formula))
+        assert candidates.sizes[literal >> 1] == count_conditions(formula)
+    np.testing.assert_array_equal(candidates.tiles, to_tiles(candidates.bits))
+    return list(formulas.values())

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 import scipy.sparse as sp
+from learned import fit
 from Orange.data import Table
-from searching import accuracy, examples_of, fit, size
+from searching import accuracy, examples_of, size
 
 from orangecontrib.deeprules.logic.frame import Frame
 from orangecontrib.deeprules.orange.learners.training import to_examples
@@ -105,6 +106,15 @@ def test_a_heavy_class_keeps_its_clean_threshold(cuts, weight):
     examples = examples_of(x, y, weights=np.where(y == 1, weight, 1))
     rules = fit(examples)
     assert accuracy(rules, examples) == 1 and size(rules) <= 2 * len(cuts) - 1
+
+
+@pytest.mark.parametrize("weight", [0.2, 3, 10])
+def test_a_heavy_class_does_not_fit_noise(weight):
+    sizes = []
+    for seed in range(10):
+        examples = drawn(SPACES["numbers"], np.random.default_rng(seed), 400, 0.2)
+        sizes.append(size(fit(examples._replace(weights=np.where(examples.y, weight, 1.0)))))
+    assert min(sizes) == 1 and np.mean(sizes) < 2
 
 
 def test_weights_decide_between_two_rules():

@@ -6,7 +6,8 @@ copy makes it more than that, while a count in a frequency table does.
 
 import numpy as np
 
-from .examples import Examples, mean_one_weights
+from ..logic.weights import mean_one_weights
+from .examples import Examples
 from .repeats import find_repeats
 
 #: A frequency table is written out to at most so many rows, and cells.

@@ -40,12 +40,3 @@ class Examples(NamedTuple):
         return self._replace(
             frame=self.frame.take(rows), y=self.y[rows], weights=self.weights[rows]
         )
-
-
-def mean_one_weights(weights: np.ndarray) -> np.ndarray:
-    """Positive weights scaled to a mean of one, the same for any multiple of them."""
-    if weights.min() == weights.max():
-        return np.ones(len(weights))
-    # Single precision drops the last bits, in which multiples of the same weights differ.
-    ratios = (weights / weights.max()).astype(np.float32).clip(np.finfo(np.float32).tiny)
-    return ratios.astype(float) / ratios.mean(dtype=float)

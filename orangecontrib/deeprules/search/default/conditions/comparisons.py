@@ -51,8 +51,8 @@ class ComparisonScreen:
 
     @property
     def _naming_bits(self) -> float:
-        """What it takes to name a pair and a class, less what its columns would cost alone."""
-        return math.log2(len(self._values) ** 2 * len(self._classes)) / 2
+        """What it takes to name a pair and a class."""
+        return math.log2(len(self._values) ** 2 * len(self._classes))
 
     @np.errstate(all="ignore")
     def comparisons(self, poll: Callable[[], None]) -> list[Comparison]:
@@ -98,7 +98,7 @@ class ComparisonScreen:
         # About the bits that a line saves.
         bits = gains.max(axis=0) * self._weights.sum() / math.log(4)
         for pair in np.argsort(-bits, kind="stable")[: self._tuning.comparisons_tried].tolist():
-            if bits[pair] > self._naming_bits:
+            if bits[pair] > self._naming_bits / 2:
                 left, right = lefts[pair], rights[pair]
                 # A part goes over its whole, and an earlier time is taken from a later one.
                 lead = (means[left] - means[right]) / math.sqrt(spread[pair])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....logic.conditions import Comparison, Missing, OneOf, Range, SameLabel
+from ....logic.conditions import Comparison, Missing, OneOf, Range, SameLabel, just_under
 from ....logic.formula import Formula, columns, count_conditions
 from ..kernels.tables import mark_bins
 from ..training import Training
@@ -73,6 +73,9 @@ def formula_family(training: Training, formula: Formula, negation: bool) -> Fami
 def _opposite(formula: Formula, negation: bool) -> Formula | None:
     if isinstance(formula, Missing) or (negation and isinstance(formula, OneOf | SameLabel)):
         return replace(formula, negated=not formula.negated)
+    if isinstance(formula, Range) and formula.is_point:
+        other = float(not formula.high)  # Of a column of 0 and 1.
+        return replace(formula, low=just_under(other), high=other)
     if isinstance(formula, Range | Comparison) and None in (formula.low, formula.high):
         return replace(formula, low=formula.high, high=formula.low)
     return None

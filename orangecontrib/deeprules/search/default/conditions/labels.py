@@ -37,10 +37,18 @@ def equality_family(
 def order_family(
     training: Training, name: str, codes: np.ndarray, cuts: np.ndarray, independence: float
 ) -> Family:
-    """`≤` and `≥` at cuts between the codes of labels that are in order."""
+    """`≤` and `≥` at cuts between the codes of labels that are in order. One label alone is `=`."""
     order = training.examples.frame.attribute(name).labels or ()
     lasts = np.floor(cuts).astype(int).tolist()
-    up_to = Wording(lambda index: LabelRange(name, order, last=order[lasts[index]]))
-    beyond = Wording(lambda index: LabelRange(name, order, first=order[lasts[index] + 1]))
+
+    def stretch(start: int, stop: int) -> Formula:
+        if stop - start == 1:
+            return OneOf(name, (order[start],))
+        return LabelRange(
+            name, order, *((order[start], None) if start else (None, order[stop - 1]))
+        )
+
+    up_to = Wording(lambda index: stretch(0, lasts[index] + 1))
+    beyond = Wording(lambda index: stretch(lasts[index] + 1, len(order)))
     bits = rows_up_to(training, codes, cuts)
     return Family((name,), bits, up_to, beyond, len(cuts) ** independence)

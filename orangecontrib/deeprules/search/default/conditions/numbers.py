@@ -1,11 +1,9 @@
 """Conditions on numbers and times."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
-from ....logic.conditions import Range, just_under
 from ..training import Training
 from ..tuning.conditions import ConditionTuning
 from .cuts import Cuts
@@ -42,13 +40,3 @@ def cut_wording(
     quantity: Quantity, cuts: np.ndarray, is_upper: bool, price: float | np.ndarray
 ) -> Wording:
     return Wording(lambda index: quantity.condition(cuts[index], is_upper), price)
-
-
-def flag_family(training: Training, name: str, values: np.ndarray) -> Family:
-    """`= 0` and `= 1`, for a column that holds nothing else."""
-    zero, one = (Wording(partial(_point, name, value)) for value in (0.0, 1.0))
-    return Family((name,), rows_up_to(training, values, np.zeros(1)), zero, one)
-
-
-def _point(name: str, value: float, _: int) -> Range:
-    return Range(name, just_under(value), value)

@@ -1,5 +1,6 @@
 """The families of conditions that a table offers, under a fit's settings."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -15,7 +16,7 @@ from .cuts import CutChooser, Cuts, round_cuts
 from .families import Family, blank_family
 from .label_sets import set_families
 from .labels import equality_family, order_family
-from .numbers import cut_families, flag_family
+from .numbers import cut_families
 from .pairs import pair_families
 from .quantities import Quantity
 from .screening import telling_columns
@@ -82,10 +83,10 @@ class Offer:
         self.n_cuts[name] = len(cuts.places)
         if gaps.is_complete:
             self.fully_cut.add(name)
-        is_flag = gaps.is_complete and len(gaps.below) == 1 and (*gaps.below, *gaps.above) == (0, 1)
-        if is_flag and is_free and not attribute.is_time:
-            yield flag_family(self._training, name, values)
-        elif len(cuts.places):
+        if is_free and gaps.quantity.scale == ("number", 1) and values.min() == 0:
+            counting = gaps.quantity._replace(points=(0, 1) if values.max() == 1 else (0,))
+            cuts = cuts._replace(gaps=gaps._replace(quantity=counting))
+        if len(cuts.places):
             (family,) = cut_families(self._training, values, cuts, self._tuning)
             yield family
             if gaps.has_bands and is_free and self._settings.uses("bands"):
@@ -113,7 +114,10 @@ class Offer:
 
     def _on_pairs(self) -> Iterator[Family]:
         training, tuning, poll = self._training, self._tuning, self._poll
-        yield from pair_families(training, self._equalities, self._settings.negation, tuning, poll)
+        # A column of two labels has one condition, and any other as many as it has values or cuts.
+        n_possible = math.prod(float(max(len(each.bits), 2)) for each in self.singles)
+        negation = self._settings.negation
+        yield from pair_families(training, self._equalities, n_possible, negation, tuning, poll)
         if not self._settings.uses("numeric comparisons"):
             return
         for subject in self._screen.comparisons(poll):

@@ -7,6 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from ....logic.conditions import SameLabel
+from ...equal_rows import row_keys
+from ...examples import Examples
 from ..training import Training
 from ..tuning.conditions import ConditionTuning
 from .families import NEGATION, Family, Wording
@@ -16,22 +18,28 @@ from .screening import surprise
 PAIR_REACH = 64
 #: All pairs of this many like columns are tried. Of more, this many pairs, or one per column.
 _FREE_COLUMNS, _MANY_PAIRS = 10, 48
+#: Rows that are this share of the possible ones fill much of their space.
+_FILLED = 0.2
 
 
 def pair_families(
     training: Training,
     equalities: Sequence[Family],
+    n_possible: float,
     negation: bool,
     tuning: ConditionTuning,
     poll: Callable[[], None],
 ) -> Iterator[Family]:
-    """Comparisons among the columns whose own conditions are `equalities`."""
+    """Comparisons among the columns whose own conditions are `equalities`.
+
+    The table's columns allow `n_possible` different rows.
+    """
     frame = training.examples.frame
     groups: dict[frozenset[str], list[Family]] = defaultdict(list)
     for family in equalities:
         groups[frozenset(frame.attribute(family.columns[0]).labels or ())].append(family)
     n_tried = sum(len(each) * min(len(each) // 2, PAIR_REACH) for each in groups.values())
-    choices = 2 * max(n_tried / len(frame.attributes), 1)
+    choices = 2 * max(n_tried / max(len(frame.attributes), 1), 1)
     for labels, group in groups.items():
         if len(group) < 2:
             continue
@@ -42,7 +50,10 @@ def pair_families(
         else:
             pairs = _telling_pairs(training, codes, group, tuning, poll)
         if len(labels) == 2 and len(pairs):
-            pairs = pairs[_may_be_parities(training, *codes[0, pairs.T], tuning)]
+            is_reversal, is_even = _combinations(training, *codes[0, pairs.T], tuning)
+            # In pure logic an agreement may serve as a step, though it says nothing alone.
+            is_even &= bool(is_even.any()) and _is_logic(training.examples, n_possible, tuning)
+            pairs = pairs[is_reversal | is_even]
         price = 1 + tuning.parity_price / (len(labels) - 1)
         for left, right in pairs.tolist():
             columns, equal = (names[left], names[right]), _agreement(training, codes, left, right)
@@ -103,13 +114,22 @@ def _telling_pairs(
     return np.array(sorted((left, right) for _, left, right in best))
 
 
-def _may_be_parities(
-    training: Training, left: np.ndarray, right: np.ndarray, tuning: ConditionTuning
-) -> np.ndarray:
-    """For [pair, word] of two-label columns, whether their agreement is more than an AND.
+def _is_logic(examples: Examples, n_possible: float, tuning: ConditionTuning) -> bool:
+    """Whether the rows fill much of their space, and equal ones seldom differ in class."""
+    if len(examples.y) < _FILLED * n_possible:
+        return False
+    patterns = np.unique(row_keys(examples.frame), return_inverse=True)[1]
+    cells = np.unique(patterns * len(examples.classes) + examples.y, return_counts=True)[1]
+    equal, agreeing = (each @ (each - 1) for each in (np.bincount(patterns), cells))
+    shares = np.bincount(examples.y) / len(examples.y)
+    return bool(equal - agreeing <= tuning.logic_noise * equal * (1 - shares @ shares))
 
-    Where one of the four combinations is rare, `a = b` only says cheaply what `a AND b` means.
-    """
+
+def _combinations(
+    training: Training, left: np.ndarray, right: np.ndarray, tuning: ConditionTuning
+) -> tuple[np.ndarray, np.ndarray]:
+    """For [pair, word] of two-label columns: whether each reverses the other's effect, and whether
+    all four combinations are common. If one is rare, `a = b` only says `a AND b` cheaply."""
     cells = np.array([~left & ~right, left & right, left & ~right, ~left & right])
     counts = training.class_counts(cells & training.all_rows)
     sizes = counts.sum(axis=2, keepdims=True)
@@ -118,6 +138,5 @@ def _may_be_parities(
     variances = rates * (1 - rates) / (sizes + 1)
     # [agreeing combination, disagreeing one, pair, class]
     z = (rates[:2, None] - rates[2:]) / np.sqrt(variances[:2, None] + variances[2:])
-    return is_even | (np.maximum(z.min(axis=(0, 1)), -z.max(axis=(0, 1))) > tuning.reversal).any(
-        axis=1
-    )
+    weakest = np.maximum(z.min(axis=(0, 1)), -z.max(axis=(0, 1)))
+    return (weakest > tuning.reversal).any(axis=1), is_even

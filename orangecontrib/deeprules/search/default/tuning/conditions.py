@@ -27,10 +27,12 @@ class ConditionTuning(NamedTuple):
     parity_price: float = 0.6
     #: How much more a pair of many columns must say than either, as a squared z-score.
     pair_surprise: float = 10.0
-    #: Two-label columns are compared if each reverses the other's effect by this z-score, or if
-    #: each of their four combinations holds this share of the rows.
+    #: Two-label columns are compared if each reverses the other's effect by this z-score. So they
+    #: are if each combination holds that share of the rows, and equal rows differ in class at most
+    #: so often, relative to any two.
     reversal: float = 3.0
     even_share: float = 0.125
+    logic_noise: float = 0.25
 
     #: A set of labels must truly save this share of its class's bits, and so many bits more.
     set_share: float = 0.03
@@ -39,12 +41,12 @@ class ConditionTuning(NamedTuple):
     label_bits: float = 0.5
     condition_bits: float = 13.0
     #: The price of each end of a band, where a class's many bands are one condition.
-    band_price: float = 0.3
+    band_price: float = 0.4
 
     #: One cut of a ratio or difference must save so many times what a cut of each column does,
     #: and so many bits more.
-    comparison_gain: float = 1.1
-    comparison_margin: float = 6.0
+    comparison_gain: float = 1.15
+    comparison_margin: float = 3.0
     comparison_price: float = 1.8
     #: The most pairs of columns that are tried so, and the cuts that one gets.
     comparisons_tried: int = 8
