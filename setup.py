@@ -8,7 +8,7 @@ ICONS = f"{PACKAGE}.widgets.icons"
 
 setup(
     name="Orange3-DeepRules",
-    version="1.0.0",
+    version="2.0.0",
     description="Orange add-on that learns short formulas of nested ANDs and ORs.",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
@@ -48,7 +48,7 @@ setup(
         "pyqt6": ["PyQt6", "PyQt6-WebEngine"],
         # Orange's canvas crashes at start on PyQt5 5.15.13.
         "pyqt5": ["PyQt5<=5.15.11", "PyQtWebEngine"],
-        "test": ["pytest", "hypothesis", "duckdb"],
+        "test": ["pytest", "hypothesis", "duckdb", "pg8000", "PyMySQL", "openpyxl"],
         "dev": ["build", "mypy", "ruff"],
     },
     entry_points={
