@@ -16,7 +16,6 @@ import pg8000.dbapi
 import pymysql
 import pytest
 
-
 RUNNING = ExitStack()
 atexit.register(RUNNING.close)
 _IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0

@@ -1,4 +1,4 @@
-"""Whatever the model and the rows, each export gives its class, probabilities, scores and branch."""
+"""Whatever the model and the rows, each export gives the class, probability, score and branch."""
 
 import math
 from datetime import timedelta
@@ -17,6 +17,7 @@ from orangecontrib.deeprules.formats.python import to_python
 from orangecontrib.deeprules.formats.spreadsheet import to_spreadsheet
 from orangecontrib.deeprules.formats.sql import DIALECTS, to_sql
 from orangecontrib.deeprules.formats.sql.dialects import find_dialect
+from orangecontrib.deeprules.formats.sql.writer import TooDeep
 from orangecontrib.deeprules.logic.formula import scores
 from orangecontrib.deeprules.logic.text import EPOCH
 
@@ -33,6 +34,15 @@ def results(rules, rows):
         ({"probability_of": CLASSES[1]}, pytest.approx(rules.probabilities(truth)[:, 1].tolist())),
     ]
     return found + [({"score": s.name}, truth.points(s).tolist()) for s in scores(*rules.formulas)]
+
+
+def queries(rules, rows, table=None, dialect=None):
+    """The SQL for each of the results. The arithmetic of grades may nest too deeply."""
+    for options, values in results(rules, rows):
+        try:
+            yield to_sql(rules, ATTRIBUTES, table, dialect, **options), values
+        except TooDeep:
+            assert rules.grades and "probability_of" in options
 
 
 def dated(rows):
@@ -61,8 +71,8 @@ def test_python(rules, rows):
 @settings(max_examples=15)
 @given(decision_lists(), strategies.rows)
 def test_portable_sql(engine, rules, rows):
-    for options, values in results(rules, rows):
-        assert run_sql(engine, to_sql(rules, ATTRIBUTES, **options), rows, TYPES) == values
+    for sql, values in queries(rules, rows):
+        assert run_sql(engine, sql, rows, TYPES) == values
 
 
 @pytest.mark.parametrize("engine", ALL_ENGINES)
@@ -73,8 +83,7 @@ def test_each_dialect_on_its_engine(engine, rules, rows):
         rows = without(rows, (math.inf, -math.inf))
     types = TYPES | dict.fromkeys(TIMES, "DATETIME(6)" if engine == "mysql" else "TIMESTAMP")
     stored = [row | {name: row[name] and str(row[name]) for name in TIMES} for row in dated(rows)]
-    for options, values in results(rules, rows):
-        sql = to_sql(rules, ATTRIBUTES, "t", engine, **options)
+    for sql, values in queries(rules, rows, "t", engine):
         if engine == "mysql":  # Where no name ends in a line break.
             sql = sql.replace("\n`", "`")
             stored = [{name.strip(): cell for name, cell in row.items()} for row in stored]

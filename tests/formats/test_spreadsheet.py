@@ -59,7 +59,7 @@ def test_numbers_and_labels():
         (which_label("007", "0"), ["007", 7, "7", 0, None, 1], "110230"),
         (which_label("true", "false"), [True, False, "true", "TRUE", None], "12103"),
         (which_label("1.50", "2"), [1.5, "1.50", 2, "2"], "1122"),
-        (model(SameLabel("x", "z"), labels=("a", "A")), [("a", "a"), ("a", "A"), (None, None)], "100"),
+        (model(SameLabel("x", "z"), labels=("a", "A")), [("a", "a"), ("a", "A"), None], "100"),
         (model(SameLabel("x", "z"), labels=("true", "false"), z="true"), [True, False], "10"),
         (model(*sides[:2], classes=odd), [30, 0, 1], [odd[1], odd[2], odd[0]]),
     ]  # fmt: skip
