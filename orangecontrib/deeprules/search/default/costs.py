@@ -51,9 +51,9 @@ class Draft(NamedTuple):
     def chance(self, tuning: ScoreTuning) -> float:
         """About the nats that its conditions gain by fitting noise.
 
-        An item's first condition has fewer ways to do so than one within a formula.
+        An item's first condition, or a branch's, has fewer ways to do so than one within a formula.
         """
-        n_free = self.n_items - self.n_scores
+        n_free = self.n_items - self.n_scores if self.n_scores else len(self.formulas[1:])
         nested = self.size - self.n_tiers - n_free
         return tuning.condition_proof * nested + tuning.item_proof * n_free
 
@@ -101,7 +101,9 @@ class Costs:
         #: What any condition costs, for being one more to read.
         self.size_price = self.tuning.size_price * (share / 1000) ** self.tuning.size_power
         self.size_price *= settings.thrift**2
-        self.tier_price = self.size_price + self.tuning.tier_proof * settings.thrift
+        #: A factor on proofs. A wish for longer models hardly makes chance any smaller.
+        self.caution = max(settings.thrift, settings.thrift**self.tuning.boldness)
+        self.tier_price = self.size_price + self.tuning.tier_proof * self.caution
 
     def against_rest(self, target: int, present: np.ndarray) -> "Costs":
         """The same for some rows and two classes: all the others, and then `target`."""
@@ -163,7 +165,7 @@ class Costs:
         """What a draft must gain to be more than chance."""
         tuning = self.tuning
         proof = draft.chance(tuning) + tuning.score_price * draft.n_scores
-        return (proof + tuning.tier_proof * draft.n_tiers) * self.settings.thrift
+        return (proof + tuning.tier_proof * draft.n_tiers) * self.caution
 
     def outdoes(self, draft: Draft, rival: Draft) -> bool:
         """Whether a draft costs less, and not just by its ranking, which chance soon improves."""

@@ -1,8 +1,9 @@
 """A decision list: the classes in turn, each on the rows that the parts before it leave."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ...logic.rewrite.simplify import simplify
 from .costs import Costs, Draft
 from .finish.polishing import Description
 from .finish.tiers import Splitter
-from .parts import Finding, Part, PartFinder, cheapest_ladder, first_cut
+from .parts import Finding, Part, PartFinder, cheapest_ladder, first_cut, is_sure
 from .scores.cards import FEWEST_ITEMS, Card
 from .scores.ladder import ladders
 
@@ -53,14 +54,15 @@ class Cover:
             return [*self.assemble(parts), *self._mixed_drafts()]
         return [*self.assemble(parts), *self._shared_drafts(parts)]
 
-    def assemble(self, parts: Sequence[Part]) -> list[Draft]:
-        """The parts in order, with ever more tiers."""
-        key = tuple(getattr(part.content, "formula", part.content) for part in parts)
+    def assemble(self, parts: Sequence[Part], room: float = math.inf) -> list[Draft]:
+        """The parts in order, with ever more tiers, until they are past the `room`."""
+        key = room, *(getattr(part.content, "formula", part.content) for part in parts)
         if key not in self._assembled:
             if self.is_binary and len(parts) == 1 and isinstance(card := parts[0].content, Card):
                 self._assembled[key] = self._ladders(card)
             else:
-                self._assembled[key] = list(self._split(*self._in_order(parts)))
+                drafts = self._split(*self._in_order(parts), is_budgeted=room < math.inf)
+                self._assembled[key] = list(takewhile(lambda each: each.size <= room, drafts))
         return self._assembled[key]
 
     def preferred(self, drafts: list[Draft]) -> list[Draft]:
@@ -151,10 +153,15 @@ class Cover:
         return next((list(draft.formulas) for draft in drafts if draft.formulas), [])
 
     def _split(
-        self, formulas: Sequence[Formula], cards: Sequence[Card], spare: Sequence[Formula] = ()
+        self,
+        formulas: Sequence[Formula],
+        cards: Sequence[Card],
+        spare: Sequence[Formula] = (),
+        is_budgeted: bool = False,
     ) -> Iterator[Draft]:
-        finder = self.finder
-        return Splitter(self.costs, formulas, cards, finder.candidates, finder.poll, spare).drafts()
+        finder, strictness = self.finder, self.costs.tuning.budget_proof if is_budgeted else 1
+        splitter = Splitter(self.costs, formulas, cards, finder.candidates, finder.poll, spare, strictness)
+        return splitter.drafts()
 
     def _mixed_drafts(self) -> Iterator[Draft]:
         """The formula, and then a score of the rows that it leaves, if it decides the better."""
@@ -165,7 +172,8 @@ class Cover:
             return
         formulas, _ = self._in_order([Part(finding.target, finding.description)])
         alone = costs.draft(formulas)
-        if not formulas or costs.decisions(alone) > costs.decisions(scored):
+        is_better = costs.decisions(alone) < costs.decisions(scored) or is_sure(alone, costs)
+        if not (formulas and is_better):
             return
         left = finder.costs.against_rest(finding.target, costs.routed(formulas)[-1])
         left.decider = left.decider._replace(goal=None)

@@ -113,13 +113,22 @@ class PartFinder:
         tuning, nats = view.tuning, view.nats
         if sketch.is_evident or view.decider.has_floor:
             return False
-        lead = view(view.draft(formulas)) - view(scored)
+        draft = view.draft(formulas)
+        if is_sure(draft, view):
+            return False
+        lead = view(draft) - view(scored)
         return lead > tuning.clear_lead * nats and view.loss(scored) > tuning.noisy_share * nats
 
 
 def _variants(stem: str) -> Iterator[str]:
     yield stem
     yield from (f"{stem} {number}" for number in count(2))
+
+
+def is_sure(draft: Draft, view: Costs) -> bool:
+    """Whether a formula's smaller side is nearly all of one class, which is a sign of logic."""
+    smaller = draft.table[draft.table.sum(axis=1).argmin()]
+    return bool(draft.formulas) and smaller.max() > view.tuning.sure_share * smaller.sum()
 
 
 def cheapest_ladder(card: Card | None, costs: Costs) -> Draft | None:

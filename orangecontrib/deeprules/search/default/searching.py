@@ -172,7 +172,7 @@ class Searcher:
             return prices[id(draft)]
 
         best, constant = min(drafts, key=rank), cover.costs.draft([])
-        chosen, budgeter = [], Budgeter(cover)
+        chosen, budgeter = [], Budgeter(cover, max(budget or best.size for budget in budgets))
         is_noisy = entropy(best.table).sum() > cover.costs.tuning.tiered_share * cover.costs.nats
         if not self._settings.at_least and best.size and is_noisy:
             # With no score to rank by, a shorter formula may leave more to the tiers.

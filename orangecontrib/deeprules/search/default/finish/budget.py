@@ -15,6 +15,8 @@ from ..scores.cards import Card
 
 #: The shares of a budget that are tried as kept back for tiers: with formulas, and with scores.
 _RESERVES = {False: (0, 0.3), True: (0.15, 0.3, 0.45)}
+#: Up to this many conditions, a list of plain tests or a formula may beat a score that is cut down.
+_SHORT = 10
 
 
 class Options:
@@ -64,17 +66,22 @@ class Options:
 class Budgeter:
     """Gives each class the conditions that save most, and the rest to tiers."""
 
-    def __init__(self, cover: Cover) -> None:
-        self._cover = cover
+    def __init__(self, cover: Cover, room: int) -> None:
+        """`room` is the largest budget that will be asked for."""
+        self._cover, self._room = cover, room
         self._options = [Options(finding, cover) for finding in cover.findings]
 
     def drafts(self, budget: int) -> list[Draft]:
         """Drafts to choose from. Some are larger than the budget."""
-        found = []
-        for as_score in (False, True) if any(each.cards for each in self._options) else (False,):
+        found, kinds = [], [False, True] if any(each.cards for each in self._options) else [False]
+        if any(each.finding.best for each in self._options):
+            found += self._cover.assemble([], min(self._room, _SHORT))
+        if budget > _SHORT and all(each.finding.is_score for each in self._options):
+            kinds = kinds[-1:]
+        for as_score in kinds:
             savings = [each.savings(as_score) for each in self._options]
             for size in sorted({budget - round(budget * share) for share in _RESERVES[as_score]}):
-                found += self._cover.assemble(self._parts(savings, size, as_score))
+                found += self._cover.assemble(self._parts(savings, size, as_score), self._room)
         return found
 
     def _parts(self, savings: list[list[float]], budget: int, as_score: bool) -> list[Part]:

@@ -26,7 +26,8 @@ class _Offer(NamedTuple):
 class Splitter:
     """Splits by the totals of `cards`, by the formulas' own parts, and by any `candidates`.
 
-    `spare` formulas are not in the list, and may be split by at their full size.
+    `spare` formulas are not in the list, and may be split by at their full size. `strictness` is a
+    factor on what a new condition must prove.
     """
 
     def __init__(
@@ -37,9 +38,11 @@ class Splitter:
         candidates: Candidates,
         poll: Callable[[], None],
         spare: Sequence[Formula] = (),
+        strictness: float = 1.0,
     ) -> None:
         self._costs, self._formulas, self._cards = costs, formulas, cards
         self._candidates, self._poll, self._spare = candidates, poll, spare
+        self._strictness = strictness
         taken = np.array(costs.routed(formulas))
         later = costs.present & ~np.bitwise_or.accumulate(taken)
         self._limbs = list(map(Limb, [*formulas, ALWAYS], taken, costs.tables(taken), later))
@@ -98,7 +101,7 @@ class Splitter:
     @cached_property
     def _tests(self) -> list[Tests]:
         own = own_tests(self._costs, self._formulas, self._cards, self._spare)
-        new = new_tests(self._costs, self._candidates, len(self._formulas) + 1)
+        new = new_tests(self._costs, self._candidates, len(self._formulas) + 1, self._strictness)
         return [own, new] if own else [new]
 
 

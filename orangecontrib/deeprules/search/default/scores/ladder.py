@@ -74,7 +74,7 @@ def _span_costs(totals: np.ndarray, table: np.ndarray, costs: Costs) -> np.ndarr
     if costs.n_classes == 2:
         table = _on_curve(totals, table)
     cumulative = np.concatenate([table[:1] * 0, table.cumsum(axis=0)])
-    starts, ends = np.triu_indices(len(cumulative), 1)
+    starts, ends = np.nonzero(np.tri(len(cumulative), k=-1, dtype=bool).T)
     tiers = cumulative[ends] - cumulative[starts]
     stakes = costs.decider.stakes * costs.totals.sum() / (costs.decider.stakes @ costs.totals)
     wrong = tiers @ stakes - (tiers * stakes).max(axis=1)
@@ -94,9 +94,12 @@ def _on_curve(totals: np.ndarray, table: np.ndarray) -> np.ndarray:
     sizes = table.sum(axis=1)
     x = np.array([np.ones(len(totals)), totals - totals @ sizes / sizes.sum()])
     weights = np.zeros(2)
-    for _ in range(8):
+    for _ in range(12):
         risk = expit(weights @ x)
         curvature = (x * sizes * risk * (1 - risk)) @ x.T + 1e-3 * np.eye(2)
-        weights += np.linalg.solve(curvature, x @ (table[:, 1] - sizes * risk) - 1e-3 * weights)
+        step = np.linalg.solve(curvature, x @ (table[:, 1] - sizes * risk) - 1e-3 * weights)
+        weights += step
+        if step @ curvature @ step < 1:
+            break
     risk = expit(weights @ x)
     return 0.75 * sizes[:, None] * np.c_[1 - risk, risk] + 0.25 * table

@@ -39,7 +39,7 @@ class Bounds(NamedTuple):
     #: What any condition costs, in nats, for being one more to read.
     size_price: float
     #: A factor on what conditions must prove.
-    thrift: float
+    caution: float
     #: [condition]: 1 or -1 if the target's probability may only rise, or fall, where it is true.
     slopes: np.ndarray
     #: Terms that must stay.
@@ -76,6 +76,7 @@ class Selector:
         self._proposals: dict[Term, None] = {}
         self._scanned: set[Term] = set()
         self._refused: set[Term] = set()
+        self._turned: set[Term] = set()
 
     def run(self, first: list[Term]) -> None:
         """Search until no step pays even after a new scan of every term's rows."""
@@ -91,6 +92,8 @@ class Selector:
                 failures = 0
             elif gain > 0 and failures < _FAILURES:
                 failures += 1
+            elif any(self._take(*step) for step in self._turns()):
+                failures = 0
             elif rescans:
                 rescans, failures = rescans - 1, 0
                 self._scanned.clear()
@@ -122,7 +125,7 @@ class Selector:
         strict = np.maximum(naming + tuning.strict_margin, tuning.item_price)
         proof = belief * tuning.item_price + (1 - belief) * strict
         leanings = signs[:, 0] * np.minimum(gains[:, 0] / (naming + 1), 1)
-        prices = relative * (proof * self._bounds.thrift + self._bounds.size_price)
+        prices = relative * (proof * self._bounds.caution + self._bounds.size_price)
         return prices, (leanings[:, None] * [1, -1]).ravel().tolist()
 
     def _split_gains(self, regions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -165,6 +168,22 @@ class Selector:
                 near = (literal >> 1) + shift
                 if 0 <= near < len(self._bits) and self._family[near] == self._family[literal >> 1]:
                     yield tuple(sorted({*rest, literal + 2 * shift}))
+
+    def _turns(self) -> Iterator[tuple[Term, int]]:
+        """Swaps that say the same with smaller weights, where one item undoes much of another.
+
+        With 3 points for a and -3 for (a and b), that is 3 for (a and not b).
+        """
+        terms, weights = self.now.terms, self.now.fit.weights[1:].tolist()
+        known = dict(zip(terms, weights, strict=True))
+        known.update({(term[0] ^ 1,): -known[term] for term in terms if len(term) == 1})
+        for index, term in enumerate(terms):
+            for literal in term:
+                rest = tuple(other for other in term if other != literal)
+                turned, base = tuple(sorted({*rest, literal ^ 1})), known.get(rest, 0)
+                if abs(base + weights[index]) < 0.8 * abs(base) and turned not in self._turned:
+                    self._turned.add(turned)
+                    yield turned, index
 
     def _rows_of(self, terms: list[Term]) -> np.ndarray:
         rows = np.tile(self._present, (len(terms), 1))
@@ -264,7 +283,9 @@ class Selector:
     def _take(self, term: Term | None, dropped: int | None) -> bool:
         """Make a step if it truly pays. Otherwise it is not proposed again."""
         changed = self._changed(self.now, term, dropped)
-        if self._cost(changed) >= self._cost(self.now) - 0.01:
+        # A turn leaves an item to be dropped, so it may cost a little by itself.
+        allowance = self._tuning.contrary_price if term in self._turned else -0.01
+        if self._cost(changed) >= self._cost(self.now) + allowance:
             self._refused.add(self.now.terms[dropped or 0] if term is None else term)
             return False
         self.now = changed

@@ -14,6 +14,8 @@ class ScoreTuning(NamedTuple):
     item_proof: float = 2.5
     tier_proof: float = 1.5
     score_price: float = 3.0
+    #: Below the default simplicity, proofs fall with this power of the prices.
+    boldness: float = 0.3
     #: The share of the right-or-wrong code in that comparison.
     accuracy_share: float = 0.4
     #: What all of the AUC is worth there, as a multiple of the nats that the classes take.
@@ -44,6 +46,8 @@ class ScoreTuning(NamedTuple):
     #: What a wrong class costs when a score is cut into tiers.
     error_price: float = 0.5
 
+    #: The share of its proof that a split owes where a budget, not chance, ends the list.
+    budget_proof: float = 0.5
     #: What a split of a branch must gain beyond the nats that name it, and what one by a part of
     #: the model, or by a score's total, must gain in all.
     split_margin: float = 2.5
@@ -62,6 +66,8 @@ class ScoreTuning(NamedTuple):
     clear_lead: float = 0.02
     noisy_share: float = 0.15
 
+    #: A formula that is right on this share of its rows is neither skipped nor outdone unmixed.
+    sure_share: float = 0.96
     #: Without scores, shorter formulas are tried where the best leaves this share of the nats.
     tiered_share: float = 0.45
     #: One score for all classes is tried if their parts name each column this often, on average,
