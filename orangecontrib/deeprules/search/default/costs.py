@@ -100,10 +100,8 @@ class Costs:
         share = self.nats / max(np.exp(self.nats / self.totals.sum()) - 1, 1)
         #: What any condition costs, for being one more to read.
         self.size_price = self.tuning.size_price * (share / 1000) ** self.tuning.size_power
-        self.size_price *= settings.thrift**2
-        #: A factor on proofs. A wish for longer models hardly makes chance any smaller.
-        self.caution = max(settings.thrift, settings.thrift**self.tuning.boldness)
-        self.tier_price = self.size_price + self.tuning.tier_proof * self.caution
+        self.size_price *= settings.brevity
+        self.tier_price = self.size_price + self.tuning.tier_proof * settings.thrift
 
     def against_rest(self, target: int, present: np.ndarray) -> "Costs":
         """The same for some rows and two classes: all the others, and then `target`."""
@@ -165,7 +163,7 @@ class Costs:
         """What a draft must gain to be more than chance."""
         tuning = self.tuning
         proof = draft.chance(tuning) + tuning.score_price * draft.n_scores
-        return (proof + tuning.tier_proof * draft.n_tiers) * self.caution
+        return (proof + tuning.tier_proof * draft.n_tiers) * self.settings.thrift
 
     def outdoes(self, draft: Draft, rival: Draft) -> bool:
         """Whether a draft costs less, and not just by its ranking, which chance soon improves."""

@@ -160,7 +160,9 @@ class Cover:
         is_budgeted: bool = False,
     ) -> Iterator[Draft]:
         finder, strictness = self.finder, self.costs.tuning.budget_proof if is_budgeted else 1
-        splitter = Splitter(self.costs, formulas, cards, finder.candidates, finder.poll, spare, strictness)
+        splitter = Splitter(
+            self.costs, formulas, cards, finder.candidates, finder.poll, spare, strictness
+        )
         return splitter.drafts()
 
     def _mixed_drafts(self) -> Iterator[Draft]:

@@ -76,8 +76,16 @@ class Settings:
 
     @property
     def thrift(self) -> float:
-        """The price of a condition, as a multiple of the default."""
-        return 1.2 ** (self.simplicity - 5)
+        """What a condition must prove, as a multiple of the default.
+
+        A wish for longer models hardly makes chance any smaller, so this falls slowly.
+        """
+        return (1.2 if self.simplicity > 5 else 1.06) ** (self.simplicity - 5)
+
+    @property
+    def brevity(self) -> float:
+        """What a condition costs for being one more to read, as a multiple of the default."""
+        return 1.6 ** (self.simplicity - 5)
 
     @property
     def stamina(self) -> float:

@@ -83,7 +83,7 @@ def own_tests(
             proofs.append(tuning.total_proof)
     if not tests:
         return None
-    prices = np.array(sizes) * costs.size_price + np.array(proofs) * costs.caution
+    prices = np.array(sizes) * costs.size_price + np.array(proofs) * costs.settings.thrift
     # These have no opposites.
     prices = np.column_stack([prices, np.full(len(tests), np.inf)]).ravel()
     slopes = np.repeat([directions.slope(test) for test in tests], 2)
@@ -95,7 +95,11 @@ def new_tests(costs: Costs, candidates: Candidates, n_branches: int, strictness:
     n, n_classes = len(candidates.bits), int(np.count_nonzero(costs.totals))
     # A gain is half a chi-squared, which grows with the classes that it is spread over.
     margin = costs.tuning.split_margin + math.log(max(n_branches, 3)) + min(n_classes - 2, 8)
-    proofs = (candidates.naming_bits[:n] * math.log(2) + margin) * max(costs.caution, 1) * strictness
+    proofs = (
+        (candidates.naming_bits[:n] * math.log(2) + margin)
+        * max(costs.settings.thrift, 1)
+        * strictness
+    )
     relative = candidates.prices[:, :n].T
     prices = np.where(relative < FORBIDDEN, relative * costs.size_price, np.inf) + proofs[:, None]
     slopes = np.outer(costs.directions.of_candidates(candidates)[:n], [1, -1])

@@ -57,7 +57,7 @@ class Scoring:
             (longest_term or tuning.longest_term) if room else 1,
             n_plain,
             costs.size_price,
-            costs.caution,
+            settings.thrift,
             slope * directions.of_candidates(candidates),
             self._locked,
         )

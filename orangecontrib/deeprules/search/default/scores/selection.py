@@ -39,7 +39,7 @@ class Bounds(NamedTuple):
     #: What any condition costs, in nats, for being one more to read.
     size_price: float
     #: A factor on what conditions must prove.
-    caution: float
+    thrift: float
     #: [condition]: 1 or -1 if the target's probability may only rise, or fall, where it is true.
     slopes: np.ndarray
     #: Terms that must stay.
@@ -125,7 +125,7 @@ class Selector:
         strict = np.maximum(naming + tuning.strict_margin, tuning.item_price)
         proof = belief * tuning.item_price + (1 - belief) * strict
         leanings = signs[:, 0] * np.minimum(gains[:, 0] / (naming + 1), 1)
-        prices = relative * (proof * self._bounds.caution + self._bounds.size_price)
+        prices = relative * (proof * self._bounds.thrift + self._bounds.size_price)
         return prices, (leanings[:, None] * [1, -1]).ravel().tolist()
 
     def _split_gains(self, regions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -14,8 +14,6 @@ class ScoreTuning(NamedTuple):
     item_proof: float = 2.5
     tier_proof: float = 1.5
     score_price: float = 3.0
-    #: Below the default simplicity, proofs fall with this power of the prices.
-    boldness: float = 0.3
     #: The share of the right-or-wrong code in that comparison.
     accuracy_share: float = 0.4
     #: What all of the AUC is worth there, as a multiple of the nats that the classes take.
