@@ -19,7 +19,7 @@ from orangecontrib.deeprules.search.default.settings import Settings
 from orangecontrib.deeprules.search.default.tuning import Tuning
 
 #: In points of accuracy: what 0.01 of AUC is worth, and what twice the size or time costs.
-AUC_WORTH, SIZE_COST, TIME_COST = 0.7, 0.9, 0.15
+AUC_WORTH, SIZE_COST, TIME_COST = 0.8, 0.9, 0.1
 STEP = 1.4
 #: A smaller gain in merit is taken for chance.
 LEAST_GAIN = 0.04

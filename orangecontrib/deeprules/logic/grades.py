@@ -9,8 +9,8 @@ from .formula import Formula
 
 # No graded estimate is certain.
 _LONGEST_ODDS = np.log(1e13)
-# How far a predicted class stays ahead of the next one, as a ratio of probabilities.
-_LEAD = 1.001
+#: How far a predicted class stays ahead of the next one, as a ratio of probabilities.
+LEAD = 1.001
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ def graded(grades: tuple[Grade, ...], n_classes: int, truth: Truth) -> np.ndarra
 def keep_first(estimates: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
     """Clip rows of probabilities, in place, so that each row's outcome is the most probable."""
     own = estimates[np.arange(len(estimates)), outcomes]
-    behind = np.flatnonzero((estimates > own[:, None] / _LEAD).sum(axis=1) > (own > 0))
+    behind = np.flatnonzero((estimates > own[:, None] / LEAD).sum(axis=1) > (own > 0))
     clipped = estimates[behind]
-    clipped[np.arange(len(behind)), outcomes[behind]] = clipped.max(axis=1) * _LEAD
+    clipped[np.arange(len(behind)), outcomes[behind]] = clipped.max(axis=1) * LEAD
     estimates[behind] = clipped / clipped.sum(axis=1, keepdims=True)
     return estimates

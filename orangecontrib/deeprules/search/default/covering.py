@@ -61,7 +61,8 @@ class Cover:
             if self.is_binary and len(parts) == 1 and isinstance(card := parts[0].content, Card):
                 self._assembled[key] = self._ladders(card)
             else:
-                drafts = self._split(*self._in_order(parts), is_budgeted=room < math.inf)
+                spare = [item for each in self.findings if not each.is_score for item in each.spare]
+                drafts = self._split(*self._in_order(parts), spare, room < math.inf)
                 self._assembled[key] = list(takewhile(lambda each: each.size <= room, drafts))
         return self._assembled[key]
 

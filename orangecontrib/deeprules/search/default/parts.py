@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...logic.formula import Formula, Score, Total
+from ...logic.formula import Formula, Score, Total, parts
 from .conditions.candidates import Candidates
 from .costs import Costs, Draft, entropy
 from .evolve.stages import Describer, Outcome
@@ -34,6 +34,12 @@ class Finding(NamedTuple):
     scoring: Scoring | None
     #: The cheaper of the formula and the best score, unless neither says anything.
     best: Part | None
+
+    @property
+    def spare(self) -> list[Formula]:
+        """The combinations among the score's items, which may also split a formula's branches."""
+        card = self.scoring.card if self.scoring else None
+        return [item for item in card.score.items if parts(item)] if card else []
 
     @property
     def is_score(self) -> bool:

@@ -73,7 +73,7 @@ def own_tests(
     nodes = [node for node in dict.fromkeys([*own, *spare]) if not isinstance(node, Total)]
     rows = [costs.training.covered(node) for node in nodes]
     sizes = [1 if isinstance(n, Operator) and n in own else count_conditions(n) for n in nodes]
-    proofs = [tuning.part_proof + math.log(len(formulas) + 1)] * len(nodes)
+    proofs = [tuning.part_proof * size + math.log(len(formulas) + 1) for size in sizes]
     tests: list[Formula] = [*nodes]
     for card in cards:
         for least in card.levels(costs)[0][:-1].tolist():

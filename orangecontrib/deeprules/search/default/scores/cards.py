@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from ....logic.conditions import OneOf, SameLabel
+from ....logic.conditions import OneOf, Range, SameLabel
 from ....logic.formula import Formula, Score, columns, conditions, count_conditions
-from ....logic.rewrite.simplify import simplify
+from ....logic.rewrite.simplify import merge_conditions, simplify
 from ....logic.rewrite.transform import join
 from ..conditions.candidates import Candidates
 from ..costs import Costs, Draft
@@ -17,6 +18,8 @@ from .selection import Selection, Term
 
 #: Fewer items say nothing that a few branches do not say as briefly.
 FEWEST_ITEMS = 3
+#: A combination that is true of more than this share of the rows is better said by its exception.
+_USUAL = 0.6
 
 
 class Item(NamedTuple):
@@ -103,11 +106,13 @@ def make_card(
         for term, own in given
         if own or term in locked
     ]
+    items = _with_intervals(items) if not locked else items
     return Card(name, items) if len(items) >= FEWEST_ITEMS else None
 
 
 def _item(term: Term, points: int, candidates: Candidates, may_turn: bool) -> Item:
-    """The term or its opposite: the one with fewer negations, or else with positive points."""
+    """The term or its opposite: the one with fewer negations, or else one condition that earns
+    points, or the combination that is the rarer."""
     literals = np.array(term)
     rows = np.bitwise_and.reduce(candidates.bits[literals >> 1] ^ -(literals & 1)[:, None])
     options = []
@@ -116,7 +121,26 @@ def _item(term: Term, points: int, candidates: Candidates, may_turn: bool) -> It
             formula = join([candidates.formula(each ^ flip) for each in term], is_and=not flip)
             formula = simplify(formula) if len(term) > 1 else formula
             options.append(Item(formula, -points if flip else points, rows ^ -flip))
-    return min(options, key=lambda item: (_negations(item.formula), item.points < 0))
+
+    def awkwardness(item: Item) -> tuple:
+        is_usual = len(term) > 1 and _unpacked(item.rows).mean() > _USUAL
+        return _negations(item.formula), is_usual, item.points < 0
+
+    return min(options, key=awkwardness)
+
+
+def _with_intervals(items: list[Item]) -> list[Item]:
+    """Equal points for `x > 2` and for `x ≤ 4` are, but for a constant, those of `2 < x ≤ 4`."""
+    for first, second in combinations(items, 2):
+        is_pair = isinstance(first.formula, Range) and first.points == second.points
+        if is_pair and not (~first.rows & ~second.rows).any():
+            both = merge_conditions(first.formula, second.formula, is_and=True)
+            if isinstance(both, Range) and None not in (both.low, both.high):
+                others = [item for item in items if item is not first and item is not second]
+                return _with_intervals(
+                    [*others, Item(both, first.points, first.rows & second.rows)]
+                )
+    return items
 
 
 def _negations(formula: Formula) -> int:
