@@ -43,7 +43,7 @@ def labels_in(stored):
 def test_only_the_needed_labels_are_stored(learner_type, preprocessors):
     model = learner_type(preprocessors=preprocessors)(DATA)
     needed = set(mentioned_labels(conditions(*model.restated.formulas)))
-    needed |= labels_in(repr(model.restated.typical))
+    needed |= labels_in(repr([model.rules.typical, model.restated.typical]))
     assert "Open Town" in needed and len(needed) < len(EMAILS) / 2
     assert labels_in(model.to_json()) == labels_in(pickle.dumps(model)) == needed
     expected = model(DATA, model.Probs)
@@ -54,6 +54,13 @@ def test_only_the_needed_labels_are_stored(learner_type, preprocessors):
         arrays = DATA.transform(model.domain).X, converted.X, twin.data_to_model_domain(DATA).X
         for data in DATA, ROWS, np.array(ROWS, object), converted, *arrays:
             np.testing.assert_array_equal(twin(data, twin.Probs), expected)
+
+
+def test_a_concepts_column_stores_as_little():
+    (variable,) = DeepRuleLearner()(DATA).concept_variables()
+    stored = pickle.dumps(variable)
+    assert labels_in(stored) == {"Open Town"} and pickle.loads(stored) == variable
+    np.testing.assert_array_equal(DATA.get_column(pickle.loads(stored)), DATA.get_column(variable))
 
 
 def test_the_estimator_stores_as_little():

@@ -6,6 +6,7 @@ import pytest
 from Orange import preprocess as pp
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.evaluation import CA, CrossValidation
+from Orange.preprocess.transformation import Lookup
 
 from orangecontrib.deeprules import (
     DeepRuleClassifier,
@@ -55,6 +56,28 @@ def test_a_direction_holds_in_the_users_column(preprocessors, way, sign):
     model = learner(data)
     risks = np.array([model([[g, x] for x in range(100)], model.Probs)[:, 1] for g in range(5)])
     assert (sign * np.diff(risks) >= 0).all() and np.diff(risks).any()
+
+
+@pytest.mark.parametrize(
+    "preprocessors", [None, pp.Continuize(multinomial_treatment=pp.Continuize.AsOrdinal)]
+)
+def test_labels_have_the_order_that_edit_domain_gave_them(preprocessors):
+    data = graded()
+    shuffled = data.transform(
+        Domain([DiscreteVariable("grade", [*"BEACD"]), awkward.X], awkward.TARGET)
+    )
+    lookup = Lookup(shuffled.domain["grade"], np.array([3, 0, 4, 2, 1]))
+    edited = shuffled.transform(Domain([GRADE.copy(lookup), awkward.X], awkward.TARGET))
+    knowledge = {
+        "ordered": ["grade"],
+        "directions": {"grade": "up"},
+        "preprocessors": preprocessors,
+    }
+    assert settings(edited, **knowledge).directions == (("grade", 1),)
+    assert 'grade ≥ "C"' in str(DeepRuleLearner(ordered=["grade"], target_class="yes")(edited))
+    written = DeepRuleClassifier.from_text("IF grade >= C THEN yes ELSE no", edited)
+    assert written.n_conditions == 1
+    np.testing.assert_array_equal(written(shuffled), data.get_column("grade") >= 2)
 
 
 def test_names_are_followed_through_renaming_and_removal():

@@ -10,11 +10,13 @@ from Orange.data.table import DomainTransformationError
 
 from ..core.data.reading import Finder
 from ..core.model.model import RuleModel
+from ..core.model.privacy import Withholding
 from ..formats.json.document import Stored
 from ..formats.json.plain import from_plain, to_plain
 from ..formats.json.versions import VERSION, check_version
 from ..logic.evaluate import label_numbers
 from ..logic.history import Generation
+from ..logic.lineage.column import Column
 from ..logic.lineage.origins import origins_of
 from ..logic.rules import DecisionList
 from .concepts import concept_variables
@@ -133,17 +135,16 @@ class DeepRuleClassifier(RuleModel, Model):
 
     def __getstate__(self) -> dict[str, Any]:
         """Only what is listed here is stored, so the training rows never are."""
-        withholding = self._withholding()
+        withholding = Withholding(self)
         domains = [self.domain, self.original_domain]
         domain, original = stored_domains(domains, self.used_columns, withholding)
-        history = withholding.history(self.history, self.columns)
         return {
             "version": VERSION,
             "name": self.name,
             "domain": domain,
             "original_domain": original,
             "used_vals": self.used_vals and [each.tolist() for each in self.used_vals],
-            **to_plain(self.rules, history, limited=False),
+            **to_plain(self.rules, withholding.history(), limited=False),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -169,5 +170,5 @@ class DeepRuleClassifier(RuleModel, Model):
         return TableFinder(*as_data(data, self.domain, self.original_domain))
 
     @property
-    def _target_column(self) -> Any:
+    def _target_column(self) -> Column:
         return columns_of(self.domain.class_vars)[0]

@@ -13,15 +13,16 @@ from Orange.data.util import get_unique_names
 
 from ..core.data.reading import Reader
 from ..core.model.content import ModelContent
+from ..core.model.privacy import Withholding
 from ..core.parameters import check_type
 from ..formats.json.nodes import formula_at, read_nodes, write_nodes
 from ..formats.json.plain import read_typical, write_typical
 from ..formats.json.versions import VERSION, check_version
 from ..logic.evaluate import Truth, Typical
-from ..logic.formula import Formula, columns, concepts, parts
-from ..logic.rules import DecisionList
+from ..logic.formula import ALWAYS, Formula, columns, concepts, parts
+from ..logic.rules import Branch, DecisionList
 from ..logic.text import formula_line
-from .encoding import attribute, columns_of
+from .encoding import attribute, columns_of, variables_of
 from .reading import TableFinder
 
 #: Branches and named concepts always become columns; inner parts do up to this many in all.
@@ -61,9 +62,12 @@ class ConceptValue:
         return hash(self.formula)
 
     def __getstate__(self) -> dict[str, Any]:
+        branches = Branch(self.formula, 1, (0, 1)), Branch(ALWAYS, 0, (1, 0))
+        rules, used = DecisionList(_VALUES, branches, typical=self.typical), self._reader.columns
+        withhold = Withholding(ModelContent(used, "concept", rules)).column
         return {
             "version": VERSION,
-            "variables": self._variables,
+            "variables": variables_of(withhold(c) if c.origin.is_given else c for c in used),
             "nodes": self._records,
             "typical": write_typical(self.typical),
         }

@@ -1,6 +1,7 @@
 """What the user knows of their own columns, in the terms of the columns that a search sees."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from numbers import Integral
 from typing import Any
@@ -19,34 +20,32 @@ def order_and_directions(
     data: LearningSet, ordered: Iterable[Any], directions: Mapping[Any, str]
 ) -> tuple[tuple[str, ...], tuple[tuple[str, int], ...]]:
     """The categorical columns that are in order, and each directed column with its sign."""
-    in_order = dict.fromkeys(data.ordered)
-    for name in ordered:
-        for column in _columns(data, name, "ordered"):
-            if column.labels is not None and _trend(column):
-                in_order[column.name] = None
-    ordered_origins = {c.origin.name for name in ordered for c in _columns(data, name, "ordered")}
+    told = [
+        column for name in (*data.ordered, *ordered) for column in _columns(data, name, "ordered")
+    ]
+    ordered_origins = {column.origin.name for column in told}
     signs = {}
     for name, way in directions.items():
         for column in _columns(data, name, "directions"):
-            origin, trend = column.origin, _trend(column)
-            if len(origin.labels or ()) > 2 and origin.name not in {
-                *ordered_origins,
-                *data.ordered,
-            }:
-                raise ValueError(
-                    f"directions names '{origin.name}', whose labels have no order. "
-                    "If they do, list it in ordered too."
-                )
-            if trend is None:
-                raise ValueError(
-                    f"directions names '{origin.name}', but the preprocessing turns it into "
-                    f"'{column.name}', which neither rises nor falls with it."
-                )
-            if trend:
+            _check_direction(column, column.origin.name in ordered_origins)
+            told.append(column)
+            if trend := _trend(column):
                 signs[column.name] = trend * SIGNS[way]
-                if column.labels is not None:
-                    in_order[column.name] = None
-    return tuple(in_order), tuple(signs.items())
+    in_order = (column.name for column in told if column.labels is not None and _trend(column))
+    return tuple(dict.fromkeys(in_order)), tuple(signs.items())
+
+
+def _check_direction(column: Column, is_ordered: bool) -> None:
+    start = f"directions names '{column.origin.name}'"
+    if len(_from_labels(column).origin.labels or ()) > 2 and not is_ordered:
+        raise ValueError(
+            f"{start}, whose labels have no order. If they do, list it in ordered too."
+        )
+    if _trend(column) is None:
+        raise ValueError(
+            f"{start}, but the preprocessing turns it into '{column.name}', "
+            "which neither rises nor falls with it."
+        )
 
 
 def _columns(data: LearningSet, name: Any, parameter: str) -> list[Column]:
@@ -60,8 +59,16 @@ def _columns(data: LearningSet, name: Any, parameter: str) -> list[Column]:
     raise ValueError(f"{parameter} names {name!r}, which is no feature of the data.{nearest}")
 
 
+def _from_labels(column: Column) -> Column:
+    """Its lineage from the labels as they were last edited, since editing sets their order."""
+    if column.source is None or column.is_all_labels:
+        return replace(column, source=None, step=None)
+    return replace(column, source=_from_labels(column.source))
+
+
 def _trend(column: Column) -> int | None:
     """1 if the column rises with its origin, -1 if it falls, 0 if it stays, and else None."""
+    column = _from_labels(column)
     if column.source is None or column.is_all_numbers:
         return 1
     cells = origin_cells([column], cuts=origin_cuts(column, ()))

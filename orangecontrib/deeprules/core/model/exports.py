@@ -85,15 +85,10 @@ class Exports(ModelContent):
         """Write the export that the suffix names. A failure leaves an existing file intact."""
         write_whole(path, self.export(Path(path).suffix, **options))
 
-    def _withholding(self) -> Withholding:
-        restated = self.restated, self.origins
-        return Withholding([(self.rules, self.used_columns), restated])
-
     def _stored(self) -> Stored:
-        withholding = self._withholding()
+        withholding = Withholding(self)
         columns = [*map(withholding.column, self.columns)]
-        history = withholding.history(self.history, self.columns)
-        return Stored(self.name, columns, self.target, self.rules, history)
+        return Stored(self.name, columns, self.target, self.rules, withholding.history())
 
     def _exported(self, preprocessed: bool) -> tuple[DecisionList, list[Attribute]]:
         """With the labels of a stored model, so that storing changes no export."""
@@ -102,7 +97,7 @@ class Exports(ModelContent):
                 "In a script, preprocessed=True exports for a table that has it."
             )
         columns = self.used_columns if preprocessed else self.origins
-        attributes = [column.attribute for column in map(self._withholding().column, columns)]
+        attributes = [column.attribute for column in map(Withholding(self).column, columns)]
         return self.rules if preprocessed else self.restated, [*map(_with_numerals, attributes)]
 
     def _check_exportable(self, advice: str) -> None:

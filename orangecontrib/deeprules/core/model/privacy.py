@@ -1,33 +1,32 @@
 """Keeping the labels that prediction does not need out of stored models."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from ...logic.cells import mentioned_labels
-from ...logic.conditions import SameLabel
-from ...logic.formula import Formula, conditions
-from ...logic.history import Generation
+from ...logic.conditions import Condition, SameLabel
+from ...logic.formula import conditions
+from ...logic.history import Generation, Ranked
 from ...logic.lineage.column import Column
 from ...logic.lineage.steps import Indicator
 from ...logic.rules import DecisionList
 from ..data.kinds import is_blank
 from ..data.labels import is_numeral, is_stand_in, sense, stand_in
+from .content import ModelContent
 
 
 class Withholding:
-    """Puts stand-ins in the place of labels, so that the other labels keep their codes.
+    """Puts stand-ins in the place of a model's labels, so that the others keep their codes."""
 
-    `readings` are the same rules on the model's columns and on their origins, each with the columns
-    that it names.
-    """
-
-    def __init__(self, readings: Iterable[tuple[DecisionList, Iterable[Column]]]) -> None:
+    def __init__(self, model: ModelContent) -> None:
+        self._model = model
         #: By the names of origins.
         self._senses: dict[str, set] = {}
         self._whole: set[str] = set()
         self._used: set[str] = set()
-        for rules, columns in readings:
+        for rules, columns in (model.rules, model.used_columns), (model.restated, model.origins):
             origins = {column.name: column.origin.name for column in columns}
             self._used.update(origins)
             self._senses = {name: set() for name in origins.values()} | self._senses
@@ -39,44 +38,41 @@ class Withholding:
         # Holding each column keeps its `id` from being used again.
         self._done: dict[int, tuple[Column, Column]] = {}
 
-    def column(self, column: Column, is_source: bool = False) -> Column:
+    def column(self, column: Column) -> Column:
         """The column as it is stored: itself, if it has nothing to withhold."""
-        if id(column) not in self._done:
-            self._done[id(column)] = column, self._withheld(column)
-        withheld = self._done[id(column)][1]
-        if is_source or withheld.source or not withheld.labels:
+        withheld = self._whole_column(column)
+        if withheld.source or not withheld.labels:
             return withheld
         labels = _trimmed(withheld.labels) if column.name in self._senses else ()
         if labels == column.labels:
             return column
         return replace(withheld, attribute=withheld.attribute._replace(labels=labels), native=None)
 
-    def history(
-        self, history: Iterable[Generation], columns: Iterable[Column]
-    ) -> tuple[Generation, ...]:
+    def history(self) -> tuple[Generation, ...]:
         """Without those of each generation's best formulas that name a withheld label."""
-        by_name = {column.name: column for column in columns}
-        verdicts: dict[Formula, bool] = {}
+        by_name = {column.name: column for column in self._model.columns}
 
-        def is_open(formula: Formula) -> bool:
-            if formula not in verdicts:
-                verdicts[formula] = all(
-                    self.column(column, is_source=True).name == column.name
-                    and all(self._is_kept(column, label) for label in mentioned_labels([each]))
-                    for each in conditions(formula)
-                    for column in [by_name[each.column]]
-                )
-            return verdicts[formula]
+        @cache
+        def is_open(condition: Condition) -> bool:
+            column = by_name[condition.column]
+            is_named = self._whole_column(column).name == column.name
+            return is_named and all(self._is_kept(column, x) for x in mentioned_labels([condition]))
 
-        return tuple(
-            each._replace(best=tuple(ranked for ranked in each.best if is_open(ranked.formula)))
-            for each in history
-        )
+        def kept(best: tuple[Ranked, ...]) -> tuple[Ranked, ...]:
+            return tuple(each for each in best if all(map(is_open, conditions(each.formula))))
+
+        return tuple(each._replace(best=kept(each.best)) for each in self._model.history)
+
+    def _whole_column(self, column: Column) -> Column:
+        """With an entry for each code, as the steps that derive other columns need."""
+        if id(column) not in self._done:
+            self._done[id(column)] = column, self._withheld(column)
+        return self._done[id(column)][1]
 
     def _withheld(self, column: Column) -> Column:
         if column.origin.labels is None:
             return column
-        source = column.source and self.column(column.source, is_source=True)
+        source = column.source and self._whole_column(column.source)
         labels = column.labels and tuple(self._label(column, each) for each in column.labels)
         name = column.name
         if source and column.source and name not in self._used:

@@ -60,6 +60,11 @@ class Column:
         return all(each.labels is None for each in self.lineage)
 
     @property
+    def is_all_labels(self) -> bool:
+        """Whether it is its origin's labels, perhaps renamed, merged, reordered or filled in."""
+        return all(each.labels is not None for each in self.lineage)
+
+    @property
     def scalings(self) -> list[Scale]:
         """In the order in which they apply."""
         return [each.step for each in self.lineage[::-1] if isinstance(each.step, Scale)]

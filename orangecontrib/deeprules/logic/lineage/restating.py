@@ -77,27 +77,31 @@ class Restatement:
         formula = self._by_cells(condition)
         if not isinstance(condition, LabelRange):
             return formula
-        ordered = replace(condition, column=origins[0])
-        return substitute([formula], lambda each: ordered if each == ordered.as_set() else each)[0]
+        ordered, inside = replace(condition, column=origins[0]), set(condition.as_set().labels)
+
+        def as_range(each: Condition) -> Condition:
+            is_same = isinstance(each, OneOf) and not each.negated and set(each.labels) == inside
+            return ordered if is_same else each
+
+        return substitute([formula], as_range)[0]
 
     def _by_cells(self, condition: Condition) -> Formula:
         column, cuts = self._columns[condition.column], thresholds([condition])
         is_numeric = column.origin.labels is None
         typical = self._typical.get(column.name)
         cells = origin_cells([column], () if is_numeric else [condition], origin_cuts(column, cuts))
-        truth = Truth(
-            from_origin(column, cells, cuts),
-            [(column.name, typical)] if typical is not None else (),
-        )
+        filling = {} if typical is None else {column.name: typical}
+        truth = Truth(from_origin(column, cells, cuts), filling.items())
         return cells_formula(cells, truth(condition), self._origin_typical.get(column.origin.name))
 
     def _same_label(self, condition: SameLabel) -> Formula:
         """Spell out the labels that preprocessing moves, and compare the origins for the rest."""
         left, right, negated = condition.column, condition.other, condition.negated
-        if not self._keeps_labels(right):
+        if not self._columns[right].is_all_labels:
             left, right = right, left
         origins = self.origin(left).name, self.origin(right).name
-        is_open = self._keeps_labels(left)
+        # Whether a label that was not seen in training gets through to both columns.
+        is_open = self._columns[left].is_all_labels
         labels = self._moved_labels(left, right) if is_open else self._columns[left].labels or ()
         cases = tuple(
             And((self.condition(OneOf(left, (x,))), self.condition(OneOf(right, (x,), negated))))
@@ -113,10 +117,6 @@ class Restatement:
                 rest = Or((rest, Missing(origins[1])))
             rest = And((rest, self._by_cells(OneOf(right, (), negated=True))))
         return Or((And((rest, OneOf(origins[0], labels, negated=True))), *cases))
-
-    def _keeps_labels(self, name: str) -> bool:
-        """Whether a label that was not seen in training gets through to the column."""
-        return all(each.labels is not None for each in self._columns[name].lineage)
 
     def _moved_labels(self, *names: str) -> tuple[str, ...]:
         moved = (

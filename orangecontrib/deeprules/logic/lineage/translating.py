@@ -93,12 +93,16 @@ class Translation:
 
 
 def _origin_attribute(derived: list[Column]) -> Attribute:
-    """With the labels that preprocessing adds, as restated rules may name those too."""
-    origin = derived[0].origin
-    if origin.labels is None or all(column.source is None for column in derived):
-        return origin.attribute
-    *labels, _ = origin_cells(derived).attributes[0].labels or ()
-    return origin.attribute._replace(labels=tuple(labels))
+    """With its labels in the table's order, and with those that preprocessing adds."""
+    nearest = derived[0]
+    if nearest.origin.labels is None or nearest.source is None:
+        return nearest.origin.attribute
+    cells = origin_cells(derived)
+    labels = (cells.attributes[0].labels or ())[:-1]
+    if nearest.is_all_labels:
+        codes = from_origin(nearest, cells).column(nearest.name)[: len(labels)]
+        labels = tuple(labels[index] for index in codes.argsort(kind="stable"))
+    return nearest.origin.attribute._replace(labels=labels)
 
 
 def _untold(condition: Condition) -> ValueError:
@@ -115,11 +119,11 @@ def _is_imputed(column: Column) -> bool:
 def _keeps_labels(column: Column) -> bool:
     """Whether each label of the origin stays itself."""
     labels = column.origin.labels
-    if labels is None or column.labels != labels:
+    if labels is None or not column.is_all_labels or {*labels} != {*(column.labels or ())}:
         return False
-    codes = np.arange(len(labels))
-    origin = column_frame(column.origin.attribute, codes)
-    return np.array_equal(from_origin(column, origin).column(column.name), codes)
+    origin = column_frame(column.origin.attribute, range(len(labels)))
+    codes = {label: code for code, label in enumerate(column.labels or ())}
+    return from_origin(column, origin).column(column.name).tolist() == [*map(codes.get, labels)]
 
 
 def _derived_value(column: Column, value: float | str) -> float | str | None:
@@ -139,15 +143,13 @@ def _by_cells(condition: Condition, derived: list[Column], typical: Typical) -> 
     cells = origin_cells(derived, [condition], [c for d in derived for c in origin_cuts(d, ())])
     holds = Truth(cells, typical)(condition)
     # Unseen labels, and blanks that were filled in, go the way that the preprocessing sends them.
-    is_binding = np.arange(len(cells)) < (
-        len(cells) - 1 if origin.labels is None else len(origin.labels)
-    )
+    is_binding = np.arange(len(cells)) < len(origin.labels or cells)
     is_binding[-1] = is_about_blanks
     options = []
     for column in derived:
         frame = from_origin(column, cells)
         values = frame.column(column.name)
-        keys = np.nan_to_num(values, nan=-math.pi)
+        keys = np.unique(values, return_inverse=True)[1]
         inside = ~np.isin(keys, keys[is_binding & ~holds]) & np.isin(keys, keys[holds])
         options.append((column, frame, inside & (is_about_blanks | ~np.isnan(values))))
     left, parts = holds & is_binding, []
