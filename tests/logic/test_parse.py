@@ -281,12 +281,13 @@ def chain_of_concepts(length, step=1):
     [
         ("smoker" + " " * MAX_LENGTH, "", "the limit is"),
         ("(" * 5000 + "smoker" + ")" * 5000, "", "nest"),
+        ("age > " + "1" * 1_100_000, "", "not a number"),
         ("NOT " * 5000 + "smoker", "", "nest"),
         ("c0", chain_of_concepts(2000), "nest"),
         ("smoker", chain_of_concepts(2000, -1), "nest"),
         ("exactly 1 of (insured, " * 40 + "smoker" + ")" * 40, "", "at most"),
     ],
-    ids=["long", "brackets", "nots", "concepts", "unused concepts", "doubling"],
+    ids=["long", "brackets", "digits", "nots", "concepts", "unused concepts", "doubling"],
 )
 def test_text_past_a_limit_is_refused(formula, rest, words):
     with pytest.raises(ParseError, match=words):

@@ -44,9 +44,8 @@ def parse(
         raise ParseError(reason, 1, 1, 0, 0)
 
     def read(source: str, phrases: Sequence[str] = ()) -> DecisionList:
-        found = list(tokens(source, phrases))
-        figures = [token for token in found if token.kind == "FIGURES"]
-        return Reader(syntax_tree(found), figures, attributes, target, typical).rules()
+        tree, figures = syntax_tree(tokens(source, phrases))
+        return Reader(tree, figures, attributes, target, typical).rules()
 
     try:
         return read(text)

@@ -1,6 +1,6 @@
 """The grammar, which Lark turns into an LALR parser when it is first needed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -39,7 +39,7 @@ _terms: TERM (COMMA TERM)*
 %declare FAIL_ON AND OR NOT OPEN CLOSE COUNT COMMA BETWEEN IN NOT_IN MISSING KNOWN
 """
 
-_IGNORED = ("COMMENT", "FIGURES", "WHERE", "SEMICOLON")
+_IGNORED = ("COMMENT", "WHERE", "SEMICOLON")
 _AFTER_SPARE_COMMA = ("POINTS", "THEN", "ELSE", "ELSE_IF", "CLOSE")
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 # What to ask for, by the first of these that the parser would accept.
@@ -89,24 +89,27 @@ def _parser() -> Any:
     return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Nodes())
 
 
-def syntax_tree(tokens: Sequence[Token]) -> Node:
+def syntax_tree(tokens: Iterable[Token]) -> tuple[Node, list[Token]]:
+    """Also gives the brackets of figures. No token is asked for after the first slip."""
     import lark
 
-    if not any(token.kind in ("IF", "ALWAYS") for token in tokens):
-        first = next((each for each in tokens if each.kind not in _IGNORED), Token("", "", 0, 0))
-        raise first.slip("There is no rule. Write IF, a condition, THEN, a class, ELSE, a class.")
-    parser, end = _parser().parse_interactive(""), 0
-    for token in _significant(tokens):
-        try:
-            parser.feed_token(lark.Token(token.kind, token))
-        except lark.UnexpectedToken:
-            reason = f"Expected {_wanted(parser)}, but found {cited(token.text)}."
-            raise token.slip(reason) from None
-        end = token.end
+    parser, figures = _parser().parse_interactive(""), []
+    first = last = Token("", "", 0, 0)
+    has_rule = False
     try:
-        return parser.feed_eof()
+        for count, last in enumerate(_balanced(_significant(tokens, figures))):
+            first = first if count else last
+            has_rule |= last.kind in ("IF", "ALWAYS")
+            parser.feed_token(lark.Token(last.kind, last))
     except lark.UnexpectedToken:
-        raise Slip(f"Expected {_wanted(parser)}, but the text ends.", end, end) from None
+        if has_rule or (count > 1 and last.kind != "THEN"):
+            raise last.slip(f"Expected {_wanted(parser)}, but found {cited(last.text)}.") from None
+    if not has_rule:
+        raise first.slip("There is no rule. Write IF, a condition, THEN, a class, ELSE, a class.")
+    try:
+        return parser.feed_eof(), figures
+    except lark.UnexpectedToken:
+        raise Slip(f"Expected {_wanted(parser)}, but the text ends.", last.end, last.end) from None
 
 
 def _wanted(parser: Any) -> str:
@@ -114,22 +117,36 @@ def _wanted(parser: Any) -> str:
     return next((words for kind, words in _WANTED.items() if kind in accepted), "something else")
 
 
-def _significant(tokens: Sequence[Token]) -> Iterator[Token]:
-    """The tokens that the grammar speaks of, as long as their brackets match."""
-    kept = [token for token in tokens if token.kind not in _IGNORED]
-    opened: list[Token] = []
-    for token, following in zip(kept, [*kept[1:], None], strict=False):
+def _significant(tokens: Iterable[Token], figures: list[Token]) -> Iterator[Token]:
+    """The tokens that the grammar speaks of. Brackets of figures are put aside."""
+    comma = None
+    for token in tokens:
         if token.kind == "STRAY":
             raise token.slip("This quote is not closed on its line.")
+        if token.kind == "FIGURES":
+            figures.append(token)
+        elif token.kind not in _IGNORED:
+            if comma and token.kind not in _AFTER_SPARE_COMMA:
+                yield comma
+            comma = token if token.kind == "COMMA" else None
+            if not comma:
+                yield token
+
+
+def _balanced(tokens: Iterable[Token]) -> Iterator[Token]:
+    """The same tokens, as long as their brackets match and they nest within the limit."""
+    opened: list[Token] = []
+    negations = 0
+    for token in tokens:
+        negations = negations + 1 if token.kind == "NOT" else 0
         if token.kind == "OPEN":
             opened.append(token)
-            if len(opened) > MAX_NESTING:
-                raise token.slip(TOO_DEEP)
         elif token.kind == "CLOSE" and not (opened and _CLOSING[opened.pop().text] == token.text):
             raise token.slip("This bracket closes none of its kind.")
         elif opened and token.kind == "THEN":
             break
-        if token.kind != "COMMA" or not following or following.kind not in _AFTER_SPARE_COMMA:
-            yield token
+        if len(opened) + negations > MAX_NESTING:
+            raise token.slip(TOO_DEEP)
+        yield token
     if opened:
         raise opened[-1].slip("This bracket is never closed.")

@@ -91,7 +91,7 @@ _ALWAYS = re.compile(rf"always{_END}(?!\s*(?::=|[=<>]))", re.IGNORECASE)
 _FIGURES = re.compile(r'\((?:"(?:\\.|[^"\\\r\n])*"|[^()"])*%\s*\)')
 _NOTE = re.compile(rf"(?:`(?:\\.|[^`\\\r\n])*`|[^`\"\r\n]+?) is {_UNMARKED_NOTE}[^\r\n]*")
 # Outside a set, a comma between digits belongs to a number, which can then be refused as such.
-_DIGIT_COMMAS = re.compile(r"(?<=\d)(?:,\d[\d.]*(?![\d.]*\s*(?:[<>≤≥]|if\b)))+", re.IGNORECASE)
+_DIGIT_COMMAS = re.compile(r"(?<=\d)(?:,\d[\d.]{0,20}(?![\d.]*\s*(?:[<>≤≥]|if\b)))+", re.IGNORECASE)
 
 
 @lru_cache(maxsize=8)

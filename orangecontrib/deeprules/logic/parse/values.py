@@ -17,13 +17,13 @@ _TIME = re.compile(
 )
 _SPAN = re.compile(r"(.*\d|.*inf) ?(week|day|hour|minute|second)s?")
 _SECONDS = {"week": 7 * UNITS["day"], **UNITS}
+_LONGEST_NUMBER = 400
 # Wide enough that scaling a typed number is exact.
 _EXACT = Context(prec=60)
 
 
 def as_number(text: str, factor: Decimal | int = 1) -> float | None:
-    text = folded(text)
-    if not _NUMBER.fullmatch(text):
+    if len(text) > _LONGEST_NUMBER or not _NUMBER.fullmatch(text := folded(text)):
         return None
     return float(_EXACT.multiply(Decimal(text.replace(" ", "")), factor))
 

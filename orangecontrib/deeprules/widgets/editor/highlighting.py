@@ -14,6 +14,8 @@ _HUES = {
     "POINTS": Hue.SCORE,
     "SUM": Hue.SCORE,
 }
+#: Colouring more characters than this would hold up the window.
+_LONGEST = 200_000
 
 
 def qt_length(text: str) -> int:
@@ -27,6 +29,8 @@ class Highlighter(QSyntaxHighlighter):
         self.theme = theme
 
     def highlightBlock(self, text: str) -> None:
+        if self.document().characterCount() > _LONGEST:
+            return
         position, done = 0, 0
         for token in tokens(text):
             position += qt_length(text[done : token.start])
