@@ -361,6 +361,13 @@ class TestExports(ViewerTest):
         expected = model.to_spreadsheet(["id", "petal width", "petal length"], row=4)
         assert QApplication.clipboard().text() == expected
 
+    def test_a_formula_keeps_no_break_spaces(self):
+        domain = Domain([DiscreteVariable("a\xa0b", ("c\xa0d", "e"))], IRIS.domain.class_var)
+        self.give(model := model_of(domain, (OneOf("a\xa0b", ("c\xa0d",)), 1)), None)
+        with patch.object(SpreadsheetDialog, "exec", lambda dialog: dialog.copy.click()):
+            self.choose("Spreadsheet Formula", "Class")
+        assert QApplication.clipboard().text() == model.to_spreadsheet(["a\xa0b"])
+
     def test_a_model_on_a_column_of_formula_exports_as_one_that_needs_it(self):
         described = ContinuousDescriptor("area", "petal_length * petal_width", 2, False)
         area = construct_variables([described], IRIS)[0]

@@ -1,6 +1,6 @@
 """The menu of a model's exports."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from AnyQt.QtWidgets import QFileDialog, QMenu, QWidget
 from ...core.files import write_whole
 from ...formats.sql import DIALECTS
 from ...logic.text import label_text, name_text
+from ...orange.classifier import DeepRuleClassifier
 from .picture import Picture
 from .spreadsheet_dialog import SpreadsheetDialog
 
@@ -36,24 +37,24 @@ class ExportMenu(QMenu):
         if picture is None:
             return
         model = picture.model
-        self.addAction("Text…", partial(self._save, "Text", "txt", model.to_text))
+        self.addAction("Text…", partial(self._save, model, "Text", "txt"))
         sql, sheet = self.addMenu("SQL"), self.addMenu("Spreadsheet Formula")
         for title, options in _results(picture):
             # In a menu, one ampersand marks a shortcut.
             title = " ".join(title.replace("&", "&&").split())
             dialects = sql.addMenu(title)
             for dialect, name in DIALECTS.items():
-                make = partial(model.to_sql, dialect=dialect, **options)
-                dialects.addAction(f"{name}…", partial(self._save, "SQL", "sql", make))
+                save = partial(self._save, model, "SQL", "sql", dialect=dialect, **options)
+                dialects.addAction(f"{name}…", save)
             sheet.addAction(f"{title}…", partial(self._show_formula, picture, options))
-        self.addAction("Python…", partial(self._save, "Python", "py", model.to_python))
-        self.addAction("JSON…", partial(self._save, "JSON", "json", model.to_json))
+        self.addAction("Python…", partial(self._save, model, "Python", "py"))
+        self.addAction("JSON…", partial(self._save, model, "JSON", "json"))
 
-    def _save(self, name: str, suffix: str, make: Callable[[], str]) -> None:
+    def _save(self, model: DeepRuleClassifier, name: str, suffix: str, **options: Any) -> None:
         try:
-            text = make()
+            text = model.export(f".{suffix}", **options)
             if path := self._ask(name, suffix):
-                write_whole(path, text.rstrip("\n") + "\n")
+                write_whole(path, text)
         except (ValueError, OSError) as error:
             self.finished.emit(error)
         else:

@@ -25,6 +25,7 @@ class SpreadsheetDialog(QDialog):
     def __init__(self, picture: Picture, options: dict[str, Any], parent: QWidget) -> None:
         super().__init__(parent, windowTitle="Spreadsheet Formula")
         self._model, self._options = picture.model, options
+        self._formula = ""
         self.header = QPlainTextEdit("\n".join(_likely_header(picture)), tabChangesFocus=True)
         self.header.setToolTip("A name on each line, or the header row as copied from the sheet")
         self.row = QSpinBox(minimum=1, maximum=_LAST_ROW, value=2)
@@ -43,18 +44,21 @@ class SpreadsheetDialog(QDialog):
         self._update()
 
     def _update(self) -> None:
-        header = re.split("[\t\n]", self.header.toPlainText())
+        # Qt's plain text would turn no-break spaces in names and labels into spaces.
+        header = re.split("[\t\N{PARAGRAPH SEPARATOR}]", self.header.document().toRawText())
         try:
-            text = self._model.to_spreadsheet(header, row=self.row.value(), **self._options)
+            self._formula = self._model.to_spreadsheet(
+                header, row=self.row.value(), **self._options
+            )
         except ValueError as error:
             self.formula.setPlainText(str(error))
             self.copy.setEnabled(False)
         else:
-            self.formula.setPlainText(text)
+            self.formula.setPlainText(self._formula)
             self.copy.setEnabled(True)
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(self.formula.toPlainText())
+        QApplication.clipboard().setText(self._formula)
         self.accept()
 
 
