@@ -75,6 +75,25 @@ def test_a_frequency_table_gives_the_model_of_its_rows(name):
     assert fit(counted(examples)).formulas == fit(examples).formulas != ()
 
 
+def test_round_counts_of_a_few_kinds_are_not_taken_for_copies():
+    table = examples_of(np.array([[0], [0], [1], [1]]), [0, 1, 0, 1], [2], [500, 1500, 2500, 3700])
+    assert as_evidence(table).weights.sum() == 8200
+
+
+def test_idle_accounts_are_not_copies():
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(3, 1, (4000, 4)) * (rng.random((4000, 1)) < 0.5)
+    examples = examples_of(x, rng.random(4000) < np.where(x[:, 0] > 0, 0.4, 0.01))
+    assert as_evidence(examples) is examples
+
+
+def test_ratings_that_go_together_are_not_copies():
+    rng = np.random.default_rng(0)
+    x = (rng.normal(3, 0.9, (5000, 1)) + rng.normal(0, 0.5, (5000, 7))).round().clip(1, 5)
+    examples = examples_of(x, (x.sum(axis=1) > 24) ^ (rng.random(5000) < 0.02))
+    assert as_evidence(examples) is examples
+
+
 def test_huge_counts_are_written_out_in_proportion():
     table = counted(to_examples(Table("titanic")))
     evidence = as_evidence(table._replace(weights=table.weights * 10**9 + np.arange(24)))

@@ -35,20 +35,32 @@ class Space:
     """The values that some distinct rows are drawn from."""
 
     def __init__(self, frame: Frame, rows: np.ndarray) -> None:
-        self._n_rows = len(rows)
+        self._frame, self._n_rows = frame, len(rows)
         #: The positions in `rows` of those that are looked at.
         self._seen = np.random.default_rng(0).permutation(len(rows))[:_ROWS]
         sample = frame.take(rows[self._seen])
         self._codes: list[np.ndarray] = []
         self._unseen = 1.0
+        #: The names of the numeric columns with many values.
+        self._amounts: list[str] = []
         for attribute in frame.attributes:
             values, codes = np.unique(sample.column(attribute.name), return_inverse=True)
             if len(values) > 1:
                 self._codes.append(codes)
             if attribute.labels is None and len(values) > _FEW_VALUES:
                 self._unseen *= _sparseness(values)
+                self._amounts.append(attribute.name)
             if len(self._codes) == _COLUMNS:
                 break
+
+    def has_no_amount(self, rows: np.ndarray) -> np.ndarray:
+        """For any rows of the frame: whether all columns with many values are zero or blank."""
+        is_bare = np.ones(len(rows), bool)
+        for name in self._amounts:
+            is_bare &= ~(np.abs(self._frame.column(name)[rows]) > 0)
+            if not is_bare.any():
+                break
+        return is_bare
 
     def size(self, enough: float) -> float:
         """How many equally likely rows would coincide as often, up to `enough`.

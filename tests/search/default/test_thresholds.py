@@ -68,7 +68,7 @@ def described(formula, training):
     ],
 )
 def test_a_rule_comes_back_as_a_person_would_write_it(rule, expected, noise):
-    assert said(fit(examples_with(rule, noise), target=1)) == expected
+    assert said(fit(examples_with(rule, noise), target=1, at_least=False)) == expected
 
 
 def test_the_cuts_themselves_are_round():
