@@ -121,10 +121,11 @@ def test_the_half_of_an_effect_that_follows_its_direction_is_used():
     assert np.mean(is_sure == (x[1] > 0.4) & (x[0] < 0.15)) > 0.99
 
 
-def test_a_path_holds_the_models_that_limits_give():
+@pytest.mark.parametrize("goal", [{}, {"min_recall": 0.6}])
+def test_a_path_holds_the_models_that_limits_give(goal):
     sizes = [1, 2, 4, 7, 12, 20]
-    path = learn_path(TRAIN, Settings(), sizes, lambda _: None)
-    assert path == [fit(TRAIN, max_conditions=size, simplicity=1) for size in sizes]
+    path = learn_path(TRAIN, Settings(**goal), sizes, lambda _: None)
+    assert path == [fit(TRAIN, max_conditions=size, simplicity=1, **goal) for size in sizes]
     assert all(
         0 < count_conditions(*m.formulas) <= size for m, size in zip(path, sizes, strict=True)
     )

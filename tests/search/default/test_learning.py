@@ -19,8 +19,8 @@ from orangecontrib.deeprules.logic.evaluate import Truth
 from orangecontrib.deeprules.orange.learners.training import to_examples
 from orangecontrib.deeprules.search.default import learn as learning
 from orangecontrib.deeprules.search.default import searching
+from orangecontrib.deeprules.search.default.compose.budget import share_out
 from orangecontrib.deeprules.search.default.evolve import runner
-from orangecontrib.deeprules.search.default.finish.budget import share_out
 from orangecontrib.deeprules.search.default.finish.polishing import Description, polish
 from orangecontrib.deeprules.search.default.kernels.arrays import Limits
 from orangecontrib.deeprules.search.default.settings import PARTS, Settings

@@ -113,6 +113,11 @@ class Decider(NamedTuple):
             shortfall > 1e-9, 1 + _MINOR * shortfall, 1 - (traded + _MINOR * held) / (1 + _MINOR)
         )
 
+    def deciding_rate(self, expected: np.ndarray) -> float:
+        """Between the lowest rate of a flagged group and the highest of another."""
+        rates, is_flagged = self._rates(expected), self.outcomes(expected) == self.focus
+        return float(rates[is_flagged].min(initial=1) + rates[~is_flagged].max(initial=0)) / 2
+
     def at_rate(self, rate: float) -> "Decider":
         """The same goal, with the stakes at which flagging starts to pay at this rate."""
         stakes, rate = np.ones(len(self.stakes)), min(max(rate, 0.01), 0.95)

@@ -15,7 +15,7 @@ from ..reporting import Reporter
 from .finish.probabilities import Finisher
 from .goals import Decider
 from .scores import logistic
-from .searching import Found, Searcher
+from .searching import Job, Search
 from .settings import Settings
 from .training import truth_of
 
@@ -47,23 +47,18 @@ def _learn(
     aimed = replace(settings, max_conditions=None)
     if is_aimed:
         aimed = replace(aimed, target=decider.focus)
-    searcher = Searcher(observed, evidence, truth, aimed, reporter)
-    found = searcher.search(decider, budgets)
+    job = Job(observed, evidence, truth, aimed, budgets, reporter)
     if decider.has_floor:
-        # The first model shows what a miss is worth at the floor, and that steers a second.
-        steered = decider.at_rate(found[-1].deciding_rate)
-        found = searcher.search(steered, budgets, rivals=[each.draft for each in found])
-    models: dict[tuple, DecisionList] = {}
-    for each in found:
-        if each.draft.formulas not in models:
-            models[each.draft.formulas] = _with_remarks(finisher(each.draft), each)
-    return [models[each.draft.formulas] for each in found]
-
-
-def _with_remarks(rules: DecisionList, found: Found) -> DecisionList:
-    return (
-        rules if rules.formulas or not found.searched else replace(rules, remarks=(found.searched,))
-    )
+        # A first model, of any size, shows what a miss is worth at the floor. That steers the rest.
+        job = job._replace(budgets=[*budgets, None])
+        first = Search(job, decider).run()
+        found = Search(job, decider.at_rate(first.deciding_rate), first.drafts).run()
+        del found.drafts[-1]
+    else:
+        found = Search(job, decider).run()
+    distinct = {draft.formulas: draft for draft in found.drafts}
+    models = {formulas: finisher(draft, found.searched) for formulas, draft in distinct.items()}
+    return [models[draft.formulas] for draft in found.drafts]
 
 
 def _warm_up() -> None:

@@ -1,31 +1,28 @@
-"""Running the search on a table or on a sample of it, and choosing among its drafts."""
+"""One search, of all rows or of as many as it needs."""
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from ...logic.evaluate import Truth
-from ...logic.formula import Formula, depth
+from ...logic.formula import Formula
 from ...logic.rules import class_table, route
 from ..evidence import in_rows
 from ..examples import Examples
 from ..reporting import Reporter
+from .compose.assembly import Assembler, Refit
+from .compose.choosing import choose
+from .compose.covering import cover
+from .compose.parts import PartFinder
 from .conditions.candidates import Candidates
 from .costs import Costs, Draft, entropy
-from .covering import Cover
-from .directions import BOTH, Directions
 from .evolve.runner import Runner
-from .evolve.stages import Describer
-from .finish.budget import Budgeter
 from .finish.polishing import Description, polish
 from .goals import Decider
-from .parts import PartFinder
 from .sampling import stratified, subset
 from .settings import Settings
-from .starting import keeps_locks, started_drafts
 from .training import Training
 
 #: Of more rows than this, at the default effort, a sample is searched.
@@ -33,63 +30,70 @@ SAMPLE_ROWS = 100_000
 #: A sample takes in the rows that its model gets wrong, if they are under this share of it.
 _FEW_WRONG = 0.02
 _MAX_SAMPLES = 4
-_SHORTER = (0.3, 0.6)
+
+
+class Job(NamedTuple):
+    """`observed` has a row for each observation, and `evidence` the weights that they prove."""
+
+    observed: Examples
+    evidence: Examples
+    truth: Truth
+    settings: Settings
+    #: The most conditions of each model that is wanted, or None.
+    budgets: Sequence[int | None]
+    reporter: Reporter
 
 
 class Found(NamedTuple):
-    draft: Draft
-    #: For a goal with a floor: about the risk at which rows start to be flagged.
+    #: One for each budget.
+    drafts: list[Draft]
+    #: For a goal with a floor: about the risk at which the last draft starts to flag rows.
     deciding_rate: float = 0.5
-    #: What was tried, in words.
+    #: For a constant draft: what was tried, in words.
     searched: str = ""
+    #: Whether a score beat the formula of any class.
+    is_scored: bool = False
 
 
-class Searcher:
-    """`observed` has a row for each observation, and `evidence` the weights that they prove."""
+class Search:
+    """The cheapest drafts at the `decider`'s stakes. They may be among the `rivals`."""
 
-    def __init__(
-        self,
-        observed: Examples,
-        evidence: Examples,
-        truth: Truth,
-        settings: Settings,
-        reporter: Reporter,
-    ) -> None:
-        self._observed, self._evidence, self._truth = observed, evidence, truth
-        self._settings, self._reporter = settings, reporter
-        self._rng = np.random.default_rng(settings.random_state)
-        self._directions = Directions(settings.directions, evidence.frame)
-        self._staked, self._try_scores = evidence, True
-
-    def search(
-        self, decider: Decider, budgets: Sequence[int | None], rivals: Sequence[Draft] = ()
-    ) -> list[Found]:
-        """The cheapest draft within each budget, which may be one of the `rivals`."""
-        observed, settings, stakes = self._observed, self._settings, decider.search_stakes
-        self._staked = self._evidence
+    def __init__(self, job: Job, decider: Decider, rivals: Sequence[Draft] = ()) -> None:
+        self._job, self._decider, self._rivals = job, decider, rivals
+        self._rng = np.random.default_rng(job.settings.random_state)
+        observed, stakes = job.observed, decider.search_stakes
+        self._staked = job.evidence
         if np.ptp(stakes):
             self._staked = in_rows(observed._replace(weights=observed.weights * stakes[observed.y]))
-        self.__dict__.pop("_whole", None)
-        self._try_scores = True
-        size = int(SAMPLE_ROWS * settings.stamina**0.5)
+
+    def run(self) -> Found:
+        settings, y = self._job.settings, self._staked.y
+        sizes = self._job.evidence.class_weights()
+        if np.count_nonzero(sizes) < 2:
+            return Found([Draft((), sizes[None], 0)] * len(self._job.budgets))
+        most, may_score = int(SAMPLE_ROWS * settings.stamina**0.5), True
         # A score of noisy rows is settled by far fewer of them than a formula's rare terms are.
         enough = settings.tuning.scores.pilot_nats * settings.stamina
-        pilot = len(observed.y) * enough / max(float(entropy(self._evidence.class_weights())), 1)
-        if settings.at_least and pilot < min(len(observed.y) / 2, size):
-            rows = stratified(observed.y, int(pilot), settings.random_state)
-            found = self._search(self._sample(rows), decider, budgets, rivals, is_pilot=True)
-            if found:
-                return found
+        n_pilot = int(len(y) * enough / max(float(entropy(sizes)), 1))
+        if settings.at_least and n_pilot < min(len(y) / 2, most):
+            pilot = self._on(self._sample(stratified(y, n_pilot, settings.random_state)))
+            if pilot.is_scored:
+                return pilot
+            # Where plain logic is found, more rows will not make a score of it.
+            may_score = not pilot.drafts[-1].size or bool(pilot.drafts[-1].n_scores)
+        rows = stratified(y, most, settings.random_state)
+        if len(rows) == len(y):
+            return self._on(self._whole, may_score)
+        return self._on_samples(rows, may_score)
 
-        rows = stratified(observed.y, size, settings.random_state)
-        if len(rows) == len(observed.y):
-            return self._search(self._whole, decider, budgets, rivals)
-        best, best_faults = [], np.inf
+    def _on_samples(self, rows: np.ndarray, may_score: bool) -> Found:
+        """If few rows of the whole table are then wrong, they join the sample for another try."""
+        best, best_faults = Found([]), np.inf
         for _ in range(_MAX_SAMPLES):
-            found = self._search(self._sample(rows), decider, budgets, rivals)
-            wrong = self._wrong_rows(found[-1].draft)
+            found = self._on(self._sample(rows), may_score, self._refit)
+            wrong = self._wrong_rows(found.drafts[-1])
             # A further condition must put more than one row right.
-            faults = self._staked.weights[wrong].sum() + found[-1].draft.size
+            faults = self._staked.weights[wrong].sum() + found.drafts[-1].size
             if faults >= best_faults:
                 break
             best, best_faults = found, faults
@@ -98,111 +102,42 @@ class Searcher:
             rows = np.union1d(rows, wrong)
         return best
 
+    def _on(self, training: Training, may_score: bool = True, refit: Refit | None = None) -> Found:
+        settings, budgets, reporter = self._job.settings, self._job.budgets, self._job.reporter
+        plain, staked = self._job.evidence.class_weights(), self._staked.class_weights()
+        tilt = np.divide(staked, plain, out=np.ones(len(plain)), where=plain > 0)
+        costs = Costs(training, settings, self._decider, tilt)
+        candidates = Candidates(training, settings, reporter.poll)
+        if not len(candidates.bits):
+            return Found([costs.draft([])] * len(budgets), searched="No column varies.")
+        with Runner(settings.size_limit, reporter.poll, settings.n_jobs) as runner:
+            finder = PartFinder(candidates, costs, runner, self._rng, reporter, may_score)
+            assembler = Assembler(finder, cover(finder), refit)
+            drafts = choose(assembler, budgets, self._rivals)
+        costs = assembler.costs
+        return Found(
+            drafts,
+            costs.decider.deciding_rate(costs.expected(drafts[-1])),
+            "" if drafts[-1].formulas else finder.describer(self._decider.focus).searched(),
+            any(finding.is_score for finding in assembler.findings),
+        )
+
     def _sample(self, rows: np.ndarray) -> Training:
         sample = subset(self._staked, rows)
-        return Training(sample, Truth(sample.frame, self._truth.typical.items()))
+        return Training(sample, Truth(sample.frame, self._job.truth.typical.items()))
 
     @cached_property
     def _whole(self) -> Training:
-        return Training(self._staked, self._truth)
+        return Training(self._staked, self._job.truth)
 
     def _wrong_rows(self, draft: Draft) -> np.ndarray:
-        _, classes, y, weights, *_ = self._staked
-        taken = route(draft.formulas, self._truth)
-        table = class_table(taken, y, (len(draft.formulas) + 1, len(classes)), weights)
-        return np.flatnonzero(table.argmax(axis=1)[taken] != y)
+        examples, taken = self._staked, route(draft.formulas, self._job.truth)
+        shape = len(draft.formulas) + 1, len(examples.classes)
+        table = class_table(taken, examples.y, shape, examples.weights)
+        return np.flatnonzero(table.argmax(axis=1)[taken] != examples.y)
 
     def _refit(self, description: Description, earlier: Sequence[Formula]) -> Description | None:
         present = self._whole.all_rows
         for formula in earlier:
             present = present & ~self._whole.covered(formula)
-        return polish(description, self._whole, present, set(), self._reporter.poll)
-
-    def _search(
-        self,
-        training: Training,
-        decider: Decider,
-        budgets: Sequence[int | None],
-        rivals: Sequence[Draft],
-        is_pilot: bool = False,
-    ) -> list[Found]:
-        """A pilot gives nothing unless a score wins."""
-        settings, poll = self._settings, self._reporter.poll
-        plain, staked = self._evidence.class_weights(), self._staked.class_weights()
-        if np.count_nonzero(plain) < 2:
-            return [Found(Draft((), plain[None], 0))] * len(budgets)
-        tilt = np.divide(staked, plain, out=np.ones(len(plain)), where=plain > 0)
-        costs, candidates = (
-            Costs(training, settings, decider, tilt),
-            Candidates(training, settings, poll),
-        )
-        if not len(candidates.bits):
-            return [Found(costs.draft([]), searched="No column varies.")] * len(budgets)
-
-        with Runner(settings.size_limit, poll, settings.n_jobs) as runner:
-
-            def describer(slope: int) -> Describer:
-                allowed = self._directions.restrict(candidates, slope)
-                return Describer(allowed, runner, settings, self._rng, self._reporter)
-
-            rising = describer(1)
-            describers = rising, describer(-1) if self._directions else rising
-            is_sample = len(training.examples.y) < len(self._evidence.y)
-            finder = PartFinder(candidates, describers, costs, poll)
-            finder.may_score &= self._try_scores
-            cover = Cover(finder, self._refit if is_sample else None)
-            if is_pilot and not any(finding.is_score for finding in cover.findings):
-                # Where plain logic is found, more rows will not make a score of it.
-                self._try_scores = not (cover.is_binary and cover.findings[0].best)
-                return []
-            drafts = [cover.costs.draft(each.formulas) for each in rivals]
-            drafts += [*started_drafts(cover), *cover.drafts()]
-            chosen = self._choose(cover, drafts, budgets)
-            searched = "" if chosen[-1].formulas else rising.searched()
-        return [Found(each, _deciding_rate(each, cover.costs), searched) for each in chosen]
-
-    def _choose(
-        self, cover: Cover, drafts: list[Draft], budgets: Sequence[int | None]
-    ) -> list[Draft]:
-        prices: dict[int, float] = {}
-
-        def rank(draft: Draft) -> float:
-            if id(draft) not in prices:
-                prices[id(draft)] = cover.costs(draft) if self._is_allowed(draft) else np.inf
-            return prices[id(draft)]
-
-        best, constant = min(drafts, key=rank), cover.costs.draft([])
-        chosen, budgeter = [], Budgeter(cover, max(budget or best.size for budget in budgets))
-        is_noisy = entropy(best.table).sum() > cover.costs.tuning.tiered_share * cover.costs.nats
-        if not self._settings.at_least and best.size and is_noisy:
-            # With no score to rank by, a shorter formula may leave more to the tiers.
-            shorter = [budgeter.drafts(round(best.size * share)) for share in _SHORTER]
-            drafts = [*drafts, *cover.preferred([*chain(*shorter), *cover.assemble([])])]
-            best = min(drafts, key=rank)
-        for budget in budgets:
-            options = [best]
-            if budget is not None and best.size > budget:
-                options = [*drafts, *budgeter.drafts(budget)]
-                options = [each for each in options if each.size <= budget and rank(each) < np.inf]
-                options = cover.preferred(options) or [constant]
-            chosen.append(min(options, key=rank))
-            if not keeps_locks(chosen[-1], self._settings):
-                raise ValueError("The locked parts do not fit the limits and the directions.")
-        return chosen
-
-    def _is_allowed(self, draft: Draft) -> bool:
-        return (
-            keeps_locks(draft, self._settings)
-            and depth(*draft.formulas) <= self._settings.depth_limit
-            and all(self._directions.slope(formula) != BOTH for formula in draft.formulas)
-        )
-
-
-def _deciding_rate(draft: Draft, costs: Costs) -> float:
-    """Between the lowest rate of a flagged branch and the highest of another."""
-    if not costs.decider.has_floor:
-        return 0.5
-    expected, focus = costs.expected(draft), costs.decider.focus
-    rates = expected[:, focus] / np.maximum(expected.sum(axis=1), 1e-12)
-    is_flagged = costs.decider.outcomes(expected) == focus
-    return float(rates[is_flagged].min() + rates[~is_flagged].max(initial=0)) / 2
+        return polish(description, self._whole, present, set(), self._job.reporter.poll)

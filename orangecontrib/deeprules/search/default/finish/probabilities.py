@@ -53,7 +53,7 @@ class Finisher:
         )
         self._are_counts = given is not observed and are_counts(given)
 
-    def __call__(self, draft: Draft) -> DecisionList:
+    def __call__(self, draft: Draft, remark: str = "") -> DecisionList:
         _, classes, y, weights, *_ = self._observed
         decider, shape = self._decider, (len(draft.formulas) + 1, len(classes))
         taken, tuning = route(draft.formulas, self._truth), self._settings.tuning.scores
@@ -80,6 +80,7 @@ class Finisher:
             typical=self._typical_of(draft.formulas),
             focus=decider.focus if self._has_focus(table, outcomes) else None,
             goal=decider.reached(expected, outcomes),
+            remarks=(remark,) if remark else (),
             is_weighted=bool(np.ptp(self._given.weights)) and not self._are_counts,
         )
 

@@ -19,7 +19,7 @@ def ladders(card: Card, costs: Costs) -> Iterator[Draft]:
     cuts = [0]
     if costs.decider.has_floor:
         # Merging totals into tiers moves the estimates a little, so the next cuts are tried too.
-        cut = decisive_cut(card, table, costs)
+        cut = _decisive_cut(card, table, costs)
         cuts = [each for each in (cut - 1, cut, cut + 1) if 0 < each < len(totals)] or cuts
     for cut in cuts:
         allowed = spans.copy()
@@ -32,7 +32,7 @@ def ladders(card: Card, costs: Costs) -> Iterator[Draft]:
             if len(leasts) > 1:
                 formulas = tuple(Total(card.score, least) for least in leasts)
                 yield card.draft(formulas, tiers)
-            elif (formula := single_cut(card, leasts[0])) is not None:
+            elif (formula := _single_cut(card, leasts[0])) is not None:
                 yield Draft.of([formula], tiers)
 
 
@@ -51,7 +51,23 @@ def _partitions(spans: np.ndarray, price: float) -> Iterator[list[int]]:
         yield places[:0:-1]
 
 
-def decisive_cut(card: Card, table: np.ndarray, costs: Costs) -> int:
+def cheapest_ladder(card: Card | None, costs: Costs) -> Draft | None:
+    return min(ladders(card, costs), key=costs, default=None) if card else None
+
+
+def first_cut(card: Card, view: Costs) -> tuple[Total | None, bool]:
+    """Where a score starts to give its class or, with False, where it parts the rows best."""
+    totals, table = card.levels(view)
+    if len(totals) < 2:
+        return None, False
+    if cut := min(_decisive_cut(card, table, view), len(totals) - 1):
+        return Total(card.score, totals.item(cut - 1)), True
+    above = table.cumsum(axis=0)[:-1]
+    best = (entropy(above) + entropy(view.totals - above)).argmin()
+    return Total(card.score, totals.item(best)), False
+
+
+def _decisive_cut(card: Card, table: np.ndarray, costs: Costs) -> int:
     """How many of the highest totals are given the second of two classes."""
     if costs.decider.has_floor:
         return costs.decider.n_flagged(costs.expected(card.draft((), table)))
@@ -59,7 +75,7 @@ def decisive_cut(card: Card, table: np.ndarray, costs: Costs) -> int:
     return int(np.append(0, gains).argmax())
 
 
-def single_cut(card: Card, least: int) -> Formula | None:
+def _single_cut(card: Card, least: int) -> Formula | None:
     """`score ≥ least` in the plainest words, or None if it is an AND or an OR of signed items."""
     points = np.array(card.score.points)
     sizes, needed = np.abs(points), least - points[points < 0].sum()

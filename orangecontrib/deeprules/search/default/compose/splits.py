@@ -127,7 +127,15 @@ def split(
 def _narrowed(formula: Formula, test: Formula) -> tuple[Formula, int]:
     both = And((formula, test))
     if isinstance(formula, And) and Total in map(type, formula.children):
-        return And((*formula.children, test)), len(formula.children)
+        kept = [part for part in formula.children if not _follows_from(part, test)]
+        return And((*kept, test)), len(kept)
     if depth(both) <= 2 and not scores(both) and (size := count_conditions(formula)) <= _REPEATED:
         return simplify(both), size
     return both, 1
+
+
+def _follows_from(first: Formula, second: Formula) -> bool:
+    """Whether both are totals of one score, and the second implies the first."""
+    if not (isinstance(first, Total) and isinstance(second, Total) and first.score == second.score):
+        return False
+    return first.most is None and (first.least or 0) <= (second.least or 0)

@@ -4,36 +4,37 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...logic.formula import Formula, Total, distinct_nodes
-from ...logic.rewrite.transform import unify
-from .costs import Draft
-from .covering import Cover
+from ....logic.formula import Formula, Total, distinct_nodes
+from ....logic.rewrite.transform import unify
+from ..costs import Draft
+from .assembly import Assembler
 from .parts import Part
-from .settings import Settings
 
 
-def started_drafts(cover: Cover) -> Iterator[Draft]:
+def started_drafts(assembler: Assembler) -> Iterator[Draft]:
     """`start_from` as it is, and with each of its formulas and scores improved in turn."""
-    start, training = cover.costs.settings.start_from, cover.costs.training
+    start, training = assembler.costs.settings.start_from, assembler.costs.training
     if start is None:
         return
     formulas = unify(start.formulas)
-    yield cover.costs.draft(formulas)
+    yield assembler.costs.draft(formulas)
     parts, present, seen = [], training.all_rows, set()
     for formula, branch in zip(formulas, start.branches, strict=False):
         whole = formula.score if isinstance(formula, Total) else formula
         if whole not in seen and training.is_mixed(present, branch.outcome):
             seen.add(whole)
-            if part := _improved(cover, formula, branch.outcome, present):
+            if part := _improved(assembler, formula, branch.outcome, present):
                 parts.append(part)
-                present = cover.left_by(part, present)
-    yield from cover.assemble(parts)
+                present = assembler.finder.left_by(part, present)
+    yield from assembler.assemble(parts)
 
 
-def _improved(cover: Cover, formula: Formula, target: int, present: np.ndarray) -> Part | None:
-    finder, settings = cover.finder, cover.costs.settings
+def _improved(
+    assembler: Assembler, formula: Formula, target: int, present: np.ndarray
+) -> Part | None:
+    finder, settings = assembler.finder, assembler.costs.settings
     if isinstance(formula, Total) and finder.may_score:
-        target = finder.costs.decider.focus if cover.is_binary else target
+        target = finder.costs.decider.focus if finder.is_binary else target
         view = finder.costs.against_rest(target, present)
         card = finder.score(view, target, start=formula.score).card
         return Part(target, card) if card else None
@@ -42,8 +43,3 @@ def _improved(cover: Cover, formula: Formula, target: int, present: np.ndarray) 
     outcome = describer.improve(present, target, settings.size_limit, formula, locked)
     description = describer.finish(outcome, present)
     return description and Part(target, description)
-
-
-def keeps_locks(draft: Draft, settings: Settings) -> bool:
-    locked = set(unify(settings.locked))
-    return not locked or locked <= set(distinct_nodes(*draft.formulas))

@@ -8,10 +8,10 @@ import numpy as np
 
 from ....logic.formula import count_conditions
 from ..costs import Draft
-from ..covering import Cover
 from ..evolve.runner import Individual
-from ..parts import Finding, Part
 from ..scores.cards import Card
+from .assembly import Assembler
+from .parts import Finding, Part
 
 #: The shares of a budget that are tried as kept back for tiers: with formulas, and with scores.
 _RESERVES = {False: (0, 0.3), True: (0.15, 0.3, 0.45)}
@@ -22,8 +22,8 @@ _SHORT = 10
 class Options:
     """One class's part at each size."""
 
-    def __init__(self, finding: Finding, cover: Cover) -> None:
-        self.finding, self._describer = finding, cover.finder.describer(finding.target)
+    def __init__(self, finding: Finding, assembler: Assembler) -> None:
+        self.finding, self._describer = finding, assembler.finder.describer(finding.target)
         self._parts: dict[tuple[int, bytes], Part | None] = {}
 
     @cached_property
@@ -66,28 +66,28 @@ class Options:
 class Budgeter:
     """Gives each class the conditions that save most, and the rest to tiers."""
 
-    def __init__(self, cover: Cover, room: int) -> None:
+    def __init__(self, assembler: Assembler, room: int) -> None:
         """`room` is the largest budget that will be asked for."""
-        self._cover, self._room = cover, room
-        self._options = [Options(finding, cover) for finding in cover.findings]
+        self._assembler, self._room = assembler, room
+        self._options = [Options(finding, assembler) for finding in assembler.findings]
 
     def drafts(self, budget: int) -> list[Draft]:
         """Drafts to choose from. Some are larger than the budget."""
         found, kinds = [], [False, True] if any(each.cards for each in self._options) else [False]
         if any(each.finding.best for each in self._options):
-            found += self._cover.assemble([], min(self._room, _SHORT))
+            found += self._assembler.assemble([], min(self._room, _SHORT))
         if budget > _SHORT and all(each.finding.is_score for each in self._options):
             kinds = kinds[-1:]
         for as_score in kinds:
             savings = [each.savings(as_score) for each in self._options]
             for size in sorted({budget - round(budget * share) for share in _RESERVES[as_score]}):
-                found += self._cover.assemble(self._parts(savings, size, as_score), self._room)
+                found += self._assembler.assemble(self._parts(savings, size, as_score), self._room)
         return found
 
     def _parts(self, savings: list[list[float]], budget: int, as_score: bool) -> list[Part]:
         """The target, if one was asked for, gets whatever it takes to be predicted at all."""
-        cover, parts = self._cover, []
-        present, target = cover.costs.training.all_rows, cover.costs.settings.target
+        assembler, parts = self._assembler, []
+        present, target = assembler.costs.training.all_rows, assembler.costs.settings.target
         sizes = share_out(savings, budget)
         if self._options and self._options[0].finding.target == target:
             least = self._least_size(self._options[0], budget, as_score)
@@ -100,12 +100,12 @@ class Budgeter:
                 is_card = isinstance(content, Card)
                 budget -= content.size + 1 if is_card else count_conditions(content.formula)  # type: ignore[union-attr]
                 parts.append(part)
-                present = cover.left_by(part, present)
+                present = assembler.finder.left_by(part, present)
         return parts
 
     def _least_size(self, options: Options, budget: int, as_score: bool) -> int:
-        cover, target = self._cover, options.finding.target
-        view = cover.finder.costs.against_rest(target, cover.costs.training.all_rows)
+        assembler, target = self._assembler, options.finding.target
+        view = assembler.finder.costs.against_rest(target, assembler.costs.training.all_rows)
         for size in range(1, budget + 1 if options.finding.best else 0):
             if part := options.part(size, as_score, view.present):
                 if isinstance(part.content, Card):

@@ -1,21 +1,23 @@
 """One class's part of a model: a formula or a score, whichever costs less."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from ...logic.formula import Formula, Score, Total, parts
-from .conditions.candidates import Candidates
-from .costs import Costs, Draft, entropy
-from .evolve.stages import Describer, Outcome
-from .finish.polishing import Description
-from .finish.tiers import Splitter
-from .scores.cards import Card
-from .scores.ladder import decisive_cut, ladders
-from .scores.scoring import Scoring
+from ....logic.formula import Formula, Score, parts
+from ...reporting import Reporter
+from ..conditions.candidates import Candidates
+from ..costs import Costs, Draft
+from ..evolve.runner import Runner
+from ..evolve.stages import Describer, Outcome
+from ..finish.polishing import Description
+from ..scores.cards import Card
+from ..scores.ladder import cheapest_ladder, first_cut
+from ..scores.scoring import Scoring
+from .tiers import Splitter
 
 
 class Part(NamedTuple):
@@ -30,8 +32,9 @@ class Finding(NamedTuple):
     present: np.ndarray
     outcome: Outcome
     description: Description | None
-    #: The scores, if they were sought.
+    #: The scores, if they were sought, and the best of them in tiers.
     scoring: Scoring | None
+    scored: Draft | None
     #: The cheaper of the formula and the best score, unless neither says anything.
     best: Part | None
 
@@ -47,20 +50,30 @@ class Finding(NamedTuple):
 
 
 class PartFinder:
-    """`describers` evolve the formulas of the focus class, and those of all others."""
+    """Searches for each class's part. Unless it `may_score`, all are formulas."""
 
     def __init__(
         self,
         candidates: Candidates,
-        describers: tuple[Describer, Describer],
         costs: Costs,
-        poll: Callable[[], None],
+        runner: Runner,
+        rng: np.random.Generator,
+        reporter: Reporter,
+        may_score: bool,
     ) -> None:
-        self.candidates, self.costs, self.poll = candidates, costs, poll
-        self._describers, self._settings = describers, costs.settings
-        self.may_score = bool(
-            self._settings.at_least and self._settings.depth_limit and self._settings.uses("scores")
-        )
+        self.candidates, self.costs, self.poll = candidates, costs, reporter.poll
+        self._settings = settings = costs.settings
+        self.is_binary = np.count_nonzero(costs.totals) == 2
+        is_allowed = settings.at_least and settings.depth_limit > 0 and settings.uses("scores")
+        self.may_score = may_score and is_allowed
+
+        def describer(slope: int) -> Describer:
+            allowed = costs.directions.restrict(candidates, slope)
+            return Describer(allowed, runner, settings, rng, reporter)
+
+        rising = describer(1)
+        #: For the focus class, and for the others.
+        self._describers = rising, describer(-1) if costs.directions else rising
 
     def describer(self, target: int) -> Describer:
         return self._describers[target != self.costs.decider.focus]
@@ -77,7 +90,9 @@ class PartFinder:
             scoring = self.score(view, target, hints)
             scored = cheapest_ladder(scoring.card, view)
             if is_sketch and scoring.card and scored and self._leads(scored, hints, outcome, view):
-                return Finding(target, present, outcome, None, scoring, Part(target, scoring.card))
+                return Finding(
+                    target, present, outcome, None, scoring, scored, Part(target, scoring.card)
+                )
         if is_sketch:
             outcome = describer.classify(present, target, size, sketch=outcome)
 
@@ -88,25 +103,35 @@ class PartFinder:
             splitter = Splitter(view, formulas, [], self.candidates, self.poll)
             if view.outdoes(scored, min(splitter.drafts(), key=view)):
                 best = Part(target, scoring.card)
-        return Finding(target, present, outcome, description, scoring, best)
+        return Finding(target, present, outcome, description, scoring, scored, best)
 
     def score(
         self,
         view: Costs,
-        target: int,
+        target: int | None,
         hints: Sequence[Formula] = (),
         start: Score | None = None,
         longest_term: int | None = None,
     ) -> Scoring:
-        slope = 1 if target == self.costs.decider.focus else -1
-        name = start.name if start else self._score_name(target)
+        """Search for the score of one class or, given None, for one that serves all."""
+        examples = self.costs.training.examples
+        stem = "Score" if self.is_binary or target is None else f"{examples.classes[target]} score"
+        name = next(name for name in _variants(stem) if name not in examples.frame.positions)
+        name, slope = start.name if start else name, 1 if target == self.costs.decider.focus else -1
         return Scoring(name, self.candidates, view, slope, self.poll, hints, start, longest_term)
 
-    def _score_name(self, target: int) -> str:
-        examples = self.costs.training.examples
-        is_only = np.count_nonzero(self.costs.totals) == 2
-        stem = "Score" if is_only or target < 0 else f"{examples.classes[target]} score"
-        return next(name for name in _variants(stem) if name not in examples.frame.positions)
+    def formula(self, part: Part, present: np.ndarray) -> tuple[Formula | None, bool]:
+        """A part's formula, and whether it gives its class or only tells its risk."""
+        if isinstance(part.content, Description):
+            return part.content.formula, True
+        return first_cut(part.content, self.costs.against_rest(part.target, present))
+
+    def left_by(self, part: Part, present: np.ndarray) -> np.ndarray:
+        """The rows that are left for the classes after a part."""
+        formula, is_decisive = self.formula(part, present)
+        if formula is None or not is_decisive:
+            return present
+        return present & ~self.costs.training.covered(formula)
 
     def _leaves_room(self, outcome: Outcome) -> bool:
         """Whether a formula is wrong often enough for a score to do better."""
@@ -135,19 +160,3 @@ def is_sure(draft: Draft, view: Costs) -> bool:
     """Whether a formula's smaller side is nearly all of one class, which is a sign of logic."""
     smaller = draft.table[draft.table.sum(axis=1).argmin()]
     return bool(draft.formulas) and smaller.max() > view.tuning.sure_share * smaller.sum()
-
-
-def cheapest_ladder(card: Card | None, costs: Costs) -> Draft | None:
-    return min(ladders(card, costs), key=costs, default=None) if card else None
-
-
-def first_cut(card: Card, view: Costs) -> tuple[Total, bool] | None:
-    """Where a score starts to give its class or, with False, where it parts the rows best."""
-    totals, table = card.levels(view)
-    if len(totals) < 2:
-        return None
-    if cut := min(decisive_cut(card, table, view), len(totals) - 1):
-        return Total(card.score, totals.item(cut - 1)), True
-    above = table.cumsum(axis=0)[:-1]
-    best = (entropy(above) + entropy(view.totals - above)).argmin()
-    return Total(card.score, totals.item(best)), False

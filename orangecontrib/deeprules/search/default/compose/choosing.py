@@ -1,0 +1,86 @@
+"""The cheapest draft that keeps to the analyst's limits, locks and directions."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from ....logic.formula import depth, distinct_nodes
+from ....logic.rewrite.transform import unify
+from ..costs import Draft, entropy
+from ..directions import BOTH
+from .assembly import Assembler
+from .budget import Budgeter
+from .mixtures import mixtures
+from .starting import started_drafts
+
+#: The shares of its size to which a formula is cut, to leave more to the tiers.
+_SHORTER = (0.3, 0.6)
+
+
+def choose(
+    assembler: Assembler, budgets: Sequence[int | None], rivals: Sequence[Draft]
+) -> list[Draft]:
+    """For each number of conditions, or for none, the best draft.
+
+    `rivals` holds an earlier draft for each of the budgets, of which the last is then None.
+    """
+    costs, cheapest = assembler.costs, _Chooser(assembler)
+    rivals = [costs.draft(each.formulas) for each in rivals]
+    drafts = list(rivals[-1:])
+    drafts += chain(
+        started_drafts(assembler), assembler.assemble(assembler.best_parts), mixtures(assembler)
+    )
+    best = cheapest(drafts)
+    budgeter = Budgeter(assembler, max(budget or best.size for budget in budgets))
+    is_noisy = entropy(best.table).sum() > costs.tuning.tiered_share * costs.nats
+    if not costs.settings.at_least and best.size and is_noisy:
+        # With no score to rank by, a shorter formula and more tiers may do better.
+        drafts += chain(*(budgeter.drafts(round(best.size * share)) for share in _SHORTER))
+        best = cheapest(_saying_something([*drafts, *assembler.assemble([])]))
+
+    def within(budget: int | None, rival: Sequence[Draft]) -> Draft:
+        if budget is None or best.size <= budget:
+            return best
+        options = _saying_something([*drafts, *rival, *budgeter.drafts(budget)])
+        return cheapest([each for each in options if each.size <= budget])
+
+    return [within(budget, rivals[index : index + 1]) for index, budget in enumerate(budgets)]
+
+
+def _saying_something(drafts: Iterable[Draft]) -> list[Draft]:
+    return [draft for draft in drafts if draft.formulas]
+
+
+class _Chooser:
+    def __init__(self, assembler: Assembler) -> None:
+        self._costs, self._settings = assembler.costs, assembler.costs.settings
+        self._locked = set(unify(self._settings.locked))
+        self._ranks: dict[tuple, tuple[bool, float]] = {}
+
+    def __call__(self, drafts: Sequence[Draft]) -> Draft:
+        """The cheapest, if any is allowed, and else a constant."""
+        best = min(drafts, key=self._rank, default=None)
+        if best is not None and self._rank(best)[1] < math.inf:
+            return best
+        if self._locked:
+            raise ValueError("The locked parts do not fit the limits and the directions.")
+        return self._costs.draft([])
+
+    def _rank(self, draft: Draft) -> tuple[bool, float]:
+        """A draft whose first branch predicts a `target` that was asked for beats any other."""
+        if draft.formulas not in self._ranks:
+            decider, rank = self._costs.decider, (True, math.inf)
+            if self._is_allowed(draft):
+                is_aside = self._settings.target is not None and (
+                    decider.outcomes(draft.table)[0] != decider.focus
+                )
+                rank = bool(is_aside), self._costs(draft)
+            self._ranks[draft.formulas] = rank
+        return self._ranks[draft.formulas]
+
+    def _is_allowed(self, draft: Draft) -> bool:
+        return (
+            (not self._locked or self._locked <= set(distinct_nodes(*draft.formulas)))
+            and depth(*draft.formulas) <= self._settings.depth_limit
+            and all(self._costs.directions.slope(each) != BOTH for each in draft.formulas)
+        )
