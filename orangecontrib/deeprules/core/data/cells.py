@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ...logic.frame import Attribute
-from .kinds import ISO_TIME, Values, as_kind, is_blank, seconds, times_of
-from .labels import NUMERAL
+from .kinds import ISO_TIME, Values, as_kind, seconds, times_of
+from .labels import NUMERAL, is_blank
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 _TIMES = ("datetime", "datetime64", "date")

@@ -16,7 +16,7 @@ import pandas as pd
 from ...logic.evaluate import label_numbers
 from ...logic.frame import Attribute, Rows, read_column
 from ...logic.text import number_text
-from .labels import BLANKS, is_numeral, respelled, sense
+from .labels import is_blank, is_numeral, respelled, sense
 
 ISO_TIME = re.compile(r"(?P<dated>\d{4}-\d\d(-\d\d([ T][\d:.+\-Z ]+)?)?)|\d\d:\d\d[\d:.]*")
 
@@ -107,10 +107,6 @@ def _looked_up(
     found: Values, labels: tuple[str, ...], attribute: Attribute, lookup: np.ndarray
 ) -> Values:
     return Values(attribute, lambda rows: lookup[label_numbers(found.read(rows), labels)])
-
-
-def is_blank(label: str) -> bool:
-    return label.strip() in BLANKS
 
 
 def numbers_of(labels: Sequence[str]) -> np.ndarray:

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
-#: What Orange reads as a blank cell.
-BLANKS = frozenset(["", "?", ".", "~", "NA", "nan"])
+from ...formats.writing.columns import BLANKS
+
 NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 
 _TRUTHS = {"false": Decimal(0), "true": Decimal(1)}
@@ -21,6 +21,11 @@ def sense(label: str) -> Decimal | str:
     """
     label = unicodedata.normalize("NFC", label.strip())
     return Decimal(label) if NUMERAL.fullmatch(label) else _TRUTHS.get(label.lower(), label)
+
+
+def is_blank(label: str) -> bool:
+    """Whether Orange would read a cell with this text as missing."""
+    return label.strip() in BLANKS
 
 
 def is_numeral(label: str) -> bool:
@@ -53,6 +58,6 @@ def respelled(found: Iterable[str], known: Iterable[str]) -> list[str | None]:
         if label in exact:
             return label
         own = spellings.get(sense(label))
-        return None if own is None and label.strip() in BLANKS else own or label.strip()
+        return None if own is None and is_blank(label) else own or label.strip()
 
     return [*map(spelled, found)]

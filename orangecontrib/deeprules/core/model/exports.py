@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ...formats.json.document import Stored, write_json
+from ...formats.python import to_python
+from ...formats.spreadsheet import to_spreadsheet
+from ...formats.sql import to_sql
 from ...logic.frame import Attribute
 from ...logic.rules import DecisionList
 from ...logic.text import name_text
@@ -32,8 +35,6 @@ class Exports(ModelContent):
 
         `table` qualifies the columns' names.
         """
-        from ...formats.sql import to_sql
-
         sql = to_sql(*self._exported(preprocessed), table, dialect, probability_of, score, branch)
         if preprocessed or not (need := self._need()):
             return sql
@@ -42,8 +43,6 @@ class Exports(ModelContent):
 
     def to_python(self, preprocessed: bool = False) -> str:
         """Source that defines `predict(row)`, for a mapping of names to labels, numbers or None."""
-        from ...formats.python import to_python
-
         source = to_python(*self._exported(preprocessed))
         need = "" if preprocessed else self._need()
         return f"{source.rstrip()}\n\n\n# {need}\n" if need else source
@@ -59,8 +58,6 @@ class Exports(ModelContent):
         branch: bool = False,
     ) -> str:
         """One cell's formula for a `row` of a sheet whose columns are named by `header`."""
-        from ...formats.spreadsheet import to_spreadsheet
-
         exported = self._exported(preprocessed)
         return to_spreadsheet(*exported, header, row, probability_of, score, branch)
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import count
 
 from ...logic.cells import mentioned_labels
 from ...logic.conditions import Condition, SameLabel
@@ -12,8 +13,7 @@ from ...logic.history import Generation, Ranked
 from ...logic.lineage.column import Column
 from ...logic.lineage.steps import Indicator
 from ...logic.rules import DecisionList
-from ..data.kinds import is_blank
-from ..data.labels import is_numeral, is_stand_in, sense, stand_in
+from ..data.labels import is_blank, is_numeral, is_stand_in, sense, stand_in
 from .content import ModelContent
 
 
@@ -31,10 +31,12 @@ class Withholding:
             self._used.update(origins)
             self._senses = {name: set() for name in origins.values()} | self._senses
             for name, label in _needed(rules):
-                self._senses[origins[name]].add(sense(label))
+                if name in origins:
+                    self._senses[origins[name]].add(sense(label))
             pairs = (c for c in conditions(*rules.all_formulas) if isinstance(c, SameLabel))
             self._whole.update(origins[name] for pair in pairs for name in pair.columns)
         self._stand_ins: dict[str, dict[str, str]] = defaultdict(dict)
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
         # Holding each column keeps its `id` from being used again.
         self._done: dict[int, tuple[Column, Column]] = {}
 
@@ -73,7 +75,7 @@ class Withholding:
         if column.origin.labels is None:
             return column
         source = column.source and self._whole_column(column.source)
-        labels = column.labels and tuple(self._label(column, each) for each in column.labels)
+        labels = column.labels and self._labels(column)
         name = column.name
         if source and column.source and name not in self._used:
             # Orange names an indicator after its label.
@@ -90,15 +92,21 @@ class Withholding:
         origin = column.origin
         if origin.labels is None or origin.name in self._whole or is_stand_in(label):
             return True
-        # Without its own entry, another spelling would be read as the needed label or as a blank.
+        # Without its own entry, another spelling would be read as the needed label or as a blank,
+        # and SQL would take a cell that holds the column's name for a sign that it is absent.
         senses = self._senses.get(origin.name)
-        return senses is not None and (sense(label) in senses or is_blank(label))
+        is_special = is_blank(label) or label == origin.name
+        return senses is not None and (sense(label) in senses or is_special)
 
-    def _label(self, column: Column, label: str) -> str:
-        if self._is_kept(column, label):
-            return label
-        known = self._stand_ins[column.origin.name]
-        return known.setdefault(label, stand_in(label, len(known) + 1))
+    def _labels(self, column: Column) -> tuple[str, ...]:
+        """One label has one stand-in in all columns of an origin."""
+        labels, known = column.labels or (), self._stand_ins[column.origin.name]
+        present = {*labels}
+        for label in labels:
+            if label not in known and not self._is_kept(column, label):
+                fresh = (stand_in(label, number) for number in self._numbers[column.origin.name])
+                known[label] = next(each for each in fresh if each not in present)
+        return tuple(known.get(label, label) for label in labels)
 
 
 def _needed(rules: DecisionList) -> Iterator[tuple[str, str]]:

@@ -154,7 +154,7 @@ def read_typical(record: dict, attributes: Mapping[str, Attribute]) -> Typical:
             raise damaged(f"the column {name[:80]!r} is not described")
         if attributes[name].labels is not None:
             return checked(value, str, "typical")
-        if math.isnan(number := read_number(value, "typical")):
+        if math.isnan(number := read_number(value, "typical", attributes[name].is_time)):
             raise damaged("a typical value is itself missing")
         return number
 

@@ -49,7 +49,7 @@ class Translation:
         typical = (
             (column.name, result)
             for name, value in rules.typical
-            for column in self.derived[name]
+            for column in self.derived.get(name, ())
             if column.name in used and (result := _derived_value(column, value)) is not None
         )
         return replace(translated, typical=tuple(typical))
