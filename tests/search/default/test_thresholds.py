@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from learned import fit
-from searching import accuracy, checked, examples_of, never_cancel, offered, said
+from searching import accuracy, checked, examples_of, never_cancel, offered, said, size
 
 from orangecontrib.deeprules.logic.conditions import Comparison, OneOf, Range
 from orangecontrib.deeprules.logic.formula import And, conditions
@@ -69,6 +69,12 @@ def described(formula, training):
 )
 def test_a_rule_comes_back_as_a_person_would_write_it(rule, expected, noise):
     assert said(fit(examples_with(rule, noise), target=1, at_least=False)) == expected
+
+
+def test_an_interval_of_a_ratio_is_found():
+    examples = examples_with(lambda x: abs(x[DEBT] / x[INCOME] - 0.4) < 0.2)
+    rules = fit(examples)
+    assert accuracy(rules, examples) == 1 and size(rules) <= 4
 
 
 def test_the_cuts_themselves_are_round():
