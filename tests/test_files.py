@@ -1,8 +1,12 @@
 """From a file that Orange opens to a model, and back to the file's own values."""
 
 import csv
+import io
 import pickle
+import sqlite3
+from contextlib import closing
 
+import duckdb
 import pandas as pd
 import pytest
 from exported import ENGINES, run_python, run_sql
@@ -49,3 +53,41 @@ def test_exports_are_right_on_the_files_own_times(zone, tmp_path):
     assert ("seen is given in UTC" in str(model)) == (zone not in ("", "Z"))
     for twin in DeepRuleClassifier.from_json(model.to_json()), pickle.loads(pickle.dumps(model)):
         assert str(twin) == str(model)
+
+
+#: A column's cells in rows of one class, and in rows of the other.
+SPELLINGS = [
+    (["TRUE"], ["FALSE"]),
+    (["true"], ["false", ""]),
+    (["yes"], ["no"]),
+    ([" a"], [" b", " ?"]),
+    (["?", ""], ["b", "c"]),
+    (["NA"], ["b"]),
+    (["1.0"], ["0.0", ""]),
+    (["1"], ["0", "?"]),
+    (["9", "8.5", "?"], ["10", "100", "25.5"]),
+    (["9", "8.5", " 7"], ["10", "100", ""]),
+    ([" 2020-01-05", " 2020-01-07"], [" 2020-03-01", " ?"]),
+]
+
+
+@pytest.mark.parametrize(("first", "second"), SPELLINGS, ids=repr)
+def test_exports_agree_with_the_model_on_its_own_file(first, second, tmp_path):
+    lines = [f"p,{cell}" for cell in first] + [f"q,{cell}" for cell in second]
+    text, path = "\n".join(["c#y,a", *lines * 30]), tmp_path / "data.csv"
+    path.write_text(text)
+    data = Table(str(path))
+    model = DeepRuleLearner()(data)
+    labels = model.predict_labels(data).tolist()
+    assert set(labels) == {"p", "q"}
+    frame, as_text = pd.read_csv(path), [*csv.DictReader(io.StringIO(text))]
+    for rows in frame.to_dict("records"), as_text:
+        assert run_python(model.to_python(), rows) == labels
+    for sql in model.to_sql(), model.to_sql(dialect="sqlite"):
+        assert run_sql("sqlite", sql, as_text) == labels
+        with closing(sqlite3.connect(":memory:")) as database:
+            frame.to_sql("t", database)
+            assert [label for (label,) in database.execute(f"SELECT {sql} FROM t")] == labels
+    for sql in model.to_sql(), model.to_sql(dialect="duckdb"):
+        query = f"SELECT {sql} FROM read_csv(?, header = true, nullstr = ['', '?', ' ?'])"
+        assert [label for (label,) in duckdb.execute(query, [str(path)]).fetchall()] == labels

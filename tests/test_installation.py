@@ -15,7 +15,7 @@ from orangecanvas.resources import icon_loader
 from orangecanvas.utils.asyncutils import get_event_loop
 from workflows import registry
 
-from orangecontrib.deeprules import DeepRuleLearner
+from orangecontrib.deeprules import DeepRuleClassifier, DeepRuleLearner
 
 
 def widgets():
@@ -33,9 +33,9 @@ class Page(HTMLParser):
         self.references += [(tag, value) for name, value in attrs if name in ("href", "src")]
 
 
-def test_the_category_has_its_three_widgets():
+def test_the_category_has_its_four_widgets():
     names = [widget.name for widget in widgets()]
-    assert names == ["Deep Rules", "Deep Rule Viewer", "Poker Pairs"]
+    assert names == ["Deep Rules", "Deep Rule Viewer", "Deep Rule Editor", "Poker Pairs"]
 
 
 def test_the_category_and_each_widget_have_an_icon_of_their_own():
@@ -68,11 +68,14 @@ def test_f1_finds_an_offline_page_with_a_screenshot_for_each_widget():
             assert f"<th>{signal.name}</th>" in page.text
 
 
-def test_the_examples_dialog_lists_four_workflows():
-    found = [Path(example.abspath()) for example in examples.workflows(Config())]
-    assert sum(path.parent == files("orangecontrib.deeprules.tutorials") for path in found) == 4
+def test_the_examples_dialog_lists_every_workflow():
+    found = {Path(example.abspath()) for example in examples.workflows(Config())}
+    own = set(Path(files("orangecontrib.deeprules.tutorials")).glob("*.ows"))
+    assert len(own) >= 6 and own <= found
 
 
-def test_a_model_is_learned():
+def test_a_model_is_learned_read_back_and_exported():
     iris = Table("iris")
-    assert np.mean(DeepRuleLearner()(iris)(iris) == iris.Y) > 0.9
+    model = DeepRuleClassifier.from_text(str(DeepRuleLearner()(iris)), iris)
+    assert np.mean(model(iris) == iris.Y) > 0.9
+    assert "`petal " in model.to_sql(dialect="mysql")

@@ -1,7 +1,7 @@
 """The functions that exported source calls, as text."""
 
+from ...logic.grades import LEAD
 from ..writing.columns import BLANKS
-from ..writing.grades import LEAD
 
 #: Each one comes before those that it calls.
 HELPERS = {

@@ -1,11 +1,9 @@
 """The arithmetic of `logic.grades`, for models stored in format 1."""
 
+from ...logic.grades import LEAD
 from ...logic.rules import DecisionList
 from .code import Code
 from .writer import Writer
-
-#: How far a predicted class stays ahead of the next one, as in `logic.grades`.
-LEAD = 1.001
 
 
 def estimates(writer: Writer, rules: DecisionList) -> list[Code]:
