@@ -85,7 +85,7 @@ def test_a_decision_list_is_indented_and_defines_each_concept_once():
     rules = rules_of(WARM, And((Range("x", -2.5), vote)))
     assert rules_text(rules, "y", 40).splitlines() == [
         "IF C1",
-        'THEN y = "1" (80%)',
+        'THEN y = "1" ("1": 80%)',
         "ELSE IF",
         "    x > -2.5",
         "    AND at least 2 of (",
@@ -93,8 +93,8 @@ def test_a_decision_list_is_indented_and_defines_each_concept_once():
         "        shade is missing,",
         '        colour = "red" AND x ≤ 0',
         "    )",
-        'THEN y = "1" (80%)',
-        'ELSE y = "0" (90%)',
+        'THEN y = "1" ("1": 80%)',
+        'ELSE y = "0" ("1": 10%)',
         "",
         "WHERE",
         'C1 := colour = "red" OR x > 3',

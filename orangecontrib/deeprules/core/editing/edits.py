@@ -57,7 +57,8 @@ def replaced(rules: DecisionList, node: Node, new: New) -> DecisionList:
             return _with_definition(rules, section.score, _score_of(section.score, children))
         node, new = parent, _rebuilt(parent.formula, children)
     if section.concept:
-        return _with_definition(rules, section.concept, new and Concept(section.concept.name, new))
+        concept = Concept(section.concept.name, new) if new else None
+        return _with_definition(rules, section.concept, concept)
     formulas: list[New] = [*rules.formulas]
     formulas[section.position] = new
     return _with_formulas(rules, formulas)
@@ -114,7 +115,7 @@ def _with_definition(
         if node == old and not isinstance(new, Score):
             done[node] = new
         elif isinstance(node, Total) and node.score == old and not isinstance(new, Concept):
-            done[node] = new and replace(node, score=new)
+            done[node] = replace(node, score=new) if new else None
         else:
             done[node] = _rebuilt(node, [done[part] for part in parts(node)])
     return _with_formulas(rules, [done[formula] for formula in rules.formulas])

@@ -143,11 +143,10 @@ class Conditions:
 
     def _in_order(self, attribute: Attribute, sign: str, term: Token) -> Formula:
         name, labels = attribute.name, attribute.labels or ()
-        numbers = [values.as_number(label) for label in labels]
-        if name not in self.orders and None not in numbers:
+        numbers = {label: n for label in labels if (n := values.as_number(label)) is not None}
+        if name not in self.orders and len(numbers) == len(labels):
             value = values.number(term)
-            pairs = zip(labels, numbers, strict=True)
-            return OneOf(name, tuple(label for label, n in pairs if _TESTS[sign](n, value)))
+            return OneOf(name, tuple(each for each in labels if _TESTS[sign](numbers[each], value)))
         order = self.orders.get(name, labels)
         if (label := self._scope.label(attribute, term)) not in order:
             raise term.slip(f"The order of {name_text(name)} leaves this label out.")

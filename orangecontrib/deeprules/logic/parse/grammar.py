@@ -93,7 +93,8 @@ def syntax_tree(tokens: Iterable[Token]) -> tuple[Node, list[Token]]:
     """Also gives the brackets of figures. No token is asked for after the first slip."""
     import lark
 
-    parser, figures = _parser().parse_interactive(""), []
+    parser = _parser().parse_interactive("")
+    figures: list[Token] = []
     first = last = Token("", "", 0, 0)
     has_rule = False
     try:

@@ -44,10 +44,10 @@ def outcome_text(target: str, label: str, probability: float | None = None) -> s
 
 
 def _focus(rules: DecisionList) -> int | None:
-    """The model's focus, or else the one of two classes whose risk is all that branches tell."""
-    outcomes = {branch.outcome for branch in rules.branches}
-    if rules.focus is None and rules.formulas and (len(rules.classes), len(outcomes)) == (2, 1):
-        return 1 - outcomes.pop()
+    """Of two classes, branches that repeat one are tiers of risk, whether or not a focus is set."""
+    has_tiers = len({branch.outcome for branch in rules.branches}) < len(rules.branches)
+    if rules.focus is None and has_tiers and len(rules.classes) == 2:
+        return 1 - rules.branches[-1].outcome
     return rules.focus
 
 

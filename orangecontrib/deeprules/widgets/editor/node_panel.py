@@ -167,6 +167,7 @@ class NodePanel(QWidget):
             "Select a node to drop it, lock it, name it or move its threshold,\n"
             "and to see the best next conditions.",
             alignment=Qt.AlignCenter,
+            wordWrap=True,
         )
         self._hint.setForegroundRole(QPalette.PlaceholderText)
         self._tools = QWidget()

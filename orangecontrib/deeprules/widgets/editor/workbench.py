@@ -130,12 +130,12 @@ class Workbench(QObject):
 
     def _show_confusion(self) -> None:
         picture = self.form.drawing.picture
-        self.form.confusion.show_confusion(picture and picture.confusion, self.baseline)
+        self.form.confusion.show_confusion(picture.confusion if picture else None, self.baseline)
 
     def _show_node(self) -> None:
         node, picture = self.form.drawing.selected_node, self.form.drawing.picture
         colours = picture.colours if picture else []
-        self.tools.select(self.draft, node and node.path, self.locks, colours)
+        self.tools.select(self.draft, node.path if node else None, self.locks, colours)
 
     def _completions(self, before: str) -> Completions:
         if self.sheet is None:
