@@ -10,7 +10,7 @@ from itertools import combinations, groupby, permutations, product
 import numpy as np
 
 from ....logic.conditions import OneOf, SameLabel
-from ....logic.formula import ALWAYS, NEVER, Formula, Score, Total, count_conditions, depth, scores
+from ....logic.formula import ALWAYS, NEVER, Formula, Score, Total, count_conditions, depth
 from ....logic.rewrite.transform import join, spliced
 from ..evolve.reading import brevity
 from ..settings import Settings
