@@ -4,80 +4,18 @@ import math
 
 import numpy as np
 import pytest
+from bench import TARGET, Bench, naive_error_bits
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from searching import never_cancel, trainings
+from searching import trainings
 
-from orangecontrib.deeprules.search.default.conditions.candidates import Candidates
+from orangecontrib.deeprules.logic.formula import AtLeast, distinct_nodes
 from orangecontrib.deeprules.search.default.evolve.genome import constant, decode
-from orangecontrib.deeprules.search.default.evolve.pricing import Pricing
-from orangecontrib.deeprules.search.default.evolve.runner import Job, Runner
 from orangecontrib.deeprules.search.default.kernels import arrays, breeding, tables
 from orangecontrib.deeprules.search.default.kernels.arrays import GATE, HALF, LOW, Loss
-from orangecontrib.deeprules.search.default.settings import Settings
 
 few = settings(max_examples=30)
-TARGET = 1
-VARIATIONS = breeding.CROSS, breeding.DROP, breeding.SPROUT, breeding.VOTE
-
-
-def naive_entropy(*counts):
-    return sum(-count * math.log2(count / sum(counts)) for count in counts if count)
-
-
-def naive_error_bits(loss, covered):
-    p, n = (loss.unit * half for half in divmod(covered, 1 << HALF))
-    missed, rejected = (loss.unit * half for half in divmod(loss.total - covered, 1 << HALF))
-    if p * rejected <= n * missed:
-        by_side = naive_entropy(p + missed, n + rejected)
-    else:
-        inside = p + n if loss.majority and p < n else naive_entropy(p, n)
-        by_side = inside + naive_entropy(missed, rejected)
-    wrong, right = n + missed, p + rejected
-    by_outcome = naive_entropy(wrong, right) if wrong < right else wrong + right
-    return (1 - loss.accuracy_share) * by_side + loss.accuracy_share * by_outcome
-
-
-class Bench:
-    """One class of random examples, among a random four fifths of the rows."""
-
-    def __init__(self, training, max_size=12, **options):
-        self.training, self.layout = training, training.layout
-        self.present = np.random.default_rng(0).random(len(training.examples.y)) < 0.8
-        self.present[:3] = True
-        options = Settings(simplicity=1, **options)
-        self.candidates = Candidates(training, options, never_cancel)
-        pricing = Pricing(
-            self.candidates, options, self.layout.pack(self.present), TARGET, max_size
-        )
-        self.task = pricing.task(pricing.usual, 0)
-        self.runner = Runner(50, never_cancel)
-
-    def run(self, *job):
-        return self.runner.run(self.task, Job(*job))
-
-    def lineage(self, operations):
-        """Each individual is bred from the one before it."""
-        donor = self.run(breeding.IMPROVE, constant(True))
-        individual = self.run(breeding.IMPROVE, constant(False))
-        yield individual
-        for seed, operation in enumerate(operations):
-            individual = self.run(operation, individual.tree, donor.tree, seed)
-            yield individual
-
-    def tally(self, rows):
-        return int(self.task.rows.weight[self.layout.position[rows & self.present] >> 6].sum())
-
-    def truth(self, tree, flipped=None, index=0):
-        """The tree's value on each row, with one node's value turned over."""
-        node = tree[index]
-        if node["literal"] == GATE:
-            children = [child for child in range(1, len(tree)) if tree[child]["parent"] == index]
-            votes = sum(self.truth(tree, flipped, child).astype(int) for child in children)
-            value = np.broadcast_to(votes >= node["k"], len(self.present))
-        else:
-            value = self.training.truth(self.candidates.formula(node["literal"]))
-        return ~value if index == flipped else value
+VARIATIONS = breeding.CROSS, breeding.ADOPT, breeding.DROP, breeding.SPROUT, breeding.VOTE
 
 
 @given(st.tuples(*[st.integers(0, 9000)] * 4), st.sampled_from([1, 0.37]), st.booleans())
@@ -161,19 +99,36 @@ def test_a_childs_price_is_that_of_its_nodes(training, operations):
 
 @few
 @given(trainings())
-def test_improving_never_raises_the_cost(training):
+def test_a_climb_ends_below_the_best_single_condition(training):
     bench = Bench(training)
-    for start in constant(False), constant(True):
-        before = bench.run(breeding.EVALUATE, start)
-        once = bench.run(breeding.IMPROVE, start)
-        assert bench.run(breeding.IMPROVE, once.tree).cost - 1e-6 <= once.cost <= before.cost
+    loss, prices = bench.task.loss, bench.task.prices[0]
+    singles = [
+        naive_error_bits(loss, bench.tally(training.layout.unpack(bits))) + price
+        for bits, price in zip(bench.candidates.bits, prices[0], strict=False)
+    ]
+    before, once = (bench.run(op, constant(False)) for op in (breeding.EVALUATE, breeding.IMPROVE))
+    assert bench.run(breeding.IMPROVE, once.tree).cost - 1e-6 <= once.cost <= before.cost
+    # A step is chosen by a linear estimate, so it may miss a part of the best one's gain.
+    gain = before.cost - min(singles) - bench.task.limits.condition_price
+    assert before.cost - once.cost >= gain / 2
 
 
 @few
 @given(trainings(), st.integers(1, 5), st.integers(0, 2))
 def test_children_keep_to_the_limits(training, size, depth):
     bench = Bench(training, size, max_depth=depth, at_least=False)
-    for individual in bench.lineage(VARIATIONS[:3] * 2):
+    for individual in bench.lineage(VARIATIONS[:4] * 2):
         assert individual.size <= size and individual.depth <= depth
         gates = individual.tree[1:][individual.tree["literal"][1:] == GATE]
         assert ((gates["k"] == 1) | (gates["k"] == gates["arity"])).all()
+
+
+@few
+@given(trainings(), st.lists(st.sampled_from(VARIATIONS), min_size=4, max_size=6))
+def test_counting_is_never_inside_counting(training, operations):
+    bench = Bench(training)
+    for individual in bench.lineage(operations):
+        formula = decode(individual.tree, bench.candidates.formula)
+        votes = [node for node in distinct_nodes(formula) if isinstance(node, AtLeast)]
+        inner = [node for vote in votes for node in distinct_nodes(*vote.children)]
+        assert not any(isinstance(node, AtLeast) for node in inner)

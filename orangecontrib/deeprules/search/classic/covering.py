@@ -107,10 +107,9 @@ def _selectors(frame: Frame, settings: Settings, poll: Poll) -> list[Selector]:
 def _covered(formula: Formula, frame: Frame, poll: Poll) -> np.ndarray:
     """In blocks of rows, as `Truth` keeps an array for each of the formula's many nodes."""
     covered = np.empty(len(frame), bool)
-    for start in range(0, len(frame), _ROWS_PER_BLOCK):
+    for rows, block in frame.blocks(_ROWS_PER_BLOCK):
         poll()
-        rows = slice(start, start + _ROWS_PER_BLOCK)
-        covered[rows] = Truth(frame.take(rows))(formula)
+        covered[rows] = Truth(block)(formula)
     return covered
 
 

@@ -14,6 +14,8 @@ from .significance import NO_ERRORS, is_exact
 
 #: A first formula whose errors take this many times its own price is far from any exact one.
 _HOPELESS = 6
+#: Evolution may bring a formula without counting down from this many times the cost to beat.
+_WITHIN_REACH = 1.25
 
 
 def evolve_exact(population: Population, discovery: Discovery) -> bool:
@@ -27,7 +29,7 @@ def evolve_exact(population: Population, discovery: Discovery) -> bool:
     if not is_exact(population.best, pricing.class_bits, pricing.settings.tuning.evolution):
         return False
     discovery.untangle()
-    _prefer_and_or(population)
+    prefer_and_or(population)
     return True
 
 
@@ -38,7 +40,7 @@ def evolve_tiny(population: Population, discovery: Discovery, max_size: int) -> 
     population.evolve()
     if population.best.errors < NO_ERRORS:
         discovery.untangle()
-        _prefer_and_or(population)
+        prefer_and_or(population)
     return population.best.errors < NO_ERRORS and population.best.size <= max_size
 
 
@@ -83,7 +85,7 @@ def _is_worth_its_depth(deep: Population, shallow: Population) -> bool:
     return deep.best.cost + toll < shallow.best.cost - 1e-3
 
 
-def _prefer_and_or(population: Population) -> None:
+def prefer_and_or(population: Population) -> None:
     """Do without counting, if ANDs and ORs say as much in about as many words."""
     best, pricing = population.best, population.pricing
     if not has_votes(best.tree):
@@ -92,11 +94,12 @@ def _prefer_and_or(population: Population) -> None:
     candidates, (tree,) = plant([formula], pricing.candidates)
     plain = copy.copy(population)
     plain.use(candidates)
+    plain.members = [best]
     tariff = population.tariff._replace(max_votes=0)
     plain.reprice(tariff, [negated(tree) if best.tree["dual"][0] else tree])
     allowance = pricing.settings.tuning.evolution.plain_words * plain.price
     cost = plain.runner.run(plain.task, Job(EVALUATE, best.tree)).cost + allowance
-    if plain.best.errors <= best.errors + NO_ERRORS and plain.best.price < 1.5 * cost:
+    if best.is_nearly_exact and cost < plain.best.cost < _WITHIN_REACH * cost:
         plain.evolve()
-    if plain.best.errors <= best.errors + NO_ERRORS and plain.best.cost <= cost:
+    if plain.best.cost <= cost and (plain.best.errors < NO_ERRORS or best.errors >= NO_ERRORS):
         population.become(plain)

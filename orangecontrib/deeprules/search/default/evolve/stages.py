@@ -15,7 +15,7 @@ from ..finish.polishing import Description, better_thresholds
 from ..interactions.scanner import Scanner
 from ..kernels.breeding import EVALUATE, IMPROVE, PRUNE
 from ..settings import Settings
-from .courses import evolve_exact, evolve_tiny, evolve_usual, keep_shallow
+from .courses import evolve_exact, evolve_tiny, evolve_usual, keep_shallow, prefer_and_or
 from .discovery import Discovery
 from .finishing import Finisher
 from .genome import constant
@@ -110,6 +110,7 @@ class Describer:
             if not population.is_spent and self._sharpen(population):
                 evolve_usual(population)
             discovery.untangle()
+            prefer_and_or(population)
         return self._outcome(population, is_evident)
 
     def improve(

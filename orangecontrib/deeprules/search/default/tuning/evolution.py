@@ -23,7 +23,7 @@ class EvolutionTuning(NamedTuple):
     exact_price: float = 0.85
     # Shares of a condition's price: an operator's, and what counting adds, usually and when exact.
     gate: float = 0.4
-    vote: float = 0.0
+    vote: float = 0.5
     exact_gate: float = 0.1
     exact_vote: float = 0.5
     #: The prices that a formula may cost more, to say an `at least k` with AND and OR.
