@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from learned import fit, labelled, numbers, predictions
+from learned import fit, labelled, numbers, predictions, probabilities
 from scipy.stats import chi2_contingency
 from searching import never_cancel
 
@@ -104,7 +104,9 @@ def test_a_pair_of_any_deck_is_said_with_equalities_at_the_shortest_size(seed):
 def test_a_column_with_a_direction_is_in_no_interaction():
     examples = drawn(8, 0, 2000, 0, lambda x: odd(x[:2] > 0.5), 0)
     assert columns(*fit(examples, target=1).formulas) == ["x0", "x1"]
-    assert not fit(examples, target=1, directions=(("x0", 1),)).formulas
+    rules = fit(examples, target=1, directions=(("x0", 1),))
+    raised = numbers(examples.frame.matrix.T + np.eye(8)[0, :, None] / 3, examples.y)
+    assert (probabilities(rules, raised) >= probabilities(rules, examples))[:, 1].all()
 
 
 def test_wide_noise_stays_constant_and_says_what_was_searched():

@@ -2,14 +2,14 @@
 
 import copy
 
-from ..kernels.breeding import EVALUATE, IMPROVE
+from ..kernels.breeding import EVALUATE
 from .discovery import Discovery
 from .genome import has_votes, negated
 from .outcome import Outcome
 from .planting import plant
 from .population import Population
 from .reading import spelled_out
-from .runner import Job
+from .runner import Individual, Job
 from .significance import NO_ERRORS, is_exact
 
 #: A first formula whose errors take this many times its own price is far from any exact one.
@@ -56,12 +56,9 @@ def evolve_usual(population: Population) -> None:
         population.reprice(population.pricing.shallow)
     population.evolve()
     free = copy.copy(population)
-    free.tariff = usual
-    free.task = free.pricing.task(usual, 0)._replace(prices=population.task.prices)
-    limits = population.task.limits._replace(max_depth=free.task.limits.max_depth)
-    free.task = free.task._replace(limits=limits)
-    free.admit([Job(IMPROVE, tree) for tree in (deep, population.best.tree)])
-    if _is_worth_its_depth(free, population):
+    free.members = [population.best]
+    free.reprice(usual, [deep])
+    if _is_worth_its_depth(free, population.best):
         free.evolve()
         population.become(free)
 
@@ -71,24 +68,28 @@ def keep_shallow(population: Population) -> None:
     shallow = population.pricing.shallow
     is_deep = population.best.depth > shallow.max_depth
     if is_deep and population.is_noisy and population.pricing.settings.uses("price by depth"):
-        population.reprice(population.tariff)
         cut = copy.copy(population)
         cut.reprice(shallow)
-        if not _is_worth_its_depth(population, cut):
+        if not _is_worth_its_depth(population, cut.best):
             population.become(cut)
 
 
-def _is_worth_its_depth(deep: Population, shallow: Population) -> bool:
-    tuning = deep.pricing.settings.tuning.evolution
-    levels = max(deep.best.depth - tuning.plain_depth, 0)
-    toll = min(levels, 2) * (tuning.depth_toll * deep.best.errors + deep.price)
-    return deep.best.cost + toll < shallow.best.cost - 1e-3
+def _is_worth_its_depth(population: Population, shallow: Individual) -> bool:
+    """Whether the population's best is much better than a shallow formula, or much shorter."""
+    tuning, deep = population.pricing.settings.tuning.evolution, population.best
+    levels = min(max(deep.depth - tuning.plain_depth, 0), 2)
+    toll = levels * (tuning.depth_toll * deep.errors + population.price)
+    if deep.size <= tuning.depth_brevity * shallow.size:
+        toll = 0
+    rival = population.runner.run(population.task, Job(EVALUATE, shallow.tree))
+    return deep.cost + toll < rival.cost - 1e-3
 
 
 def prefer_and_or(population: Population) -> None:
     """Do without counting, if ANDs and ORs say as much in about as many words."""
     best, pricing = population.best, population.pricing
-    if not has_votes(best.tree):
+    tuning = pricing.settings.tuning.evolution
+    if not has_votes(best.tree) or not (best.is_nearly_exact or best.size <= tuning.plain_size):
         return
     formula = spelled_out(Outcome.of(population).formula)
     candidates, (tree,) = plant([formula], pricing.candidates)
@@ -97,7 +98,7 @@ def prefer_and_or(population: Population) -> None:
     plain.members = [best]
     tariff = population.tariff._replace(max_votes=0)
     plain.reprice(tariff, [negated(tree) if best.tree["dual"][0] else tree])
-    allowance = pricing.settings.tuning.evolution.plain_words * plain.price
+    allowance = tuning.plain_words * plain.price
     cost = plain.runner.run(plain.task, Job(EVALUATE, best.tree)).cost + allowance
     if best.is_nearly_exact and cost < plain.best.cost < _WITHIN_REACH * cost:
         plain.evolve()

@@ -23,11 +23,13 @@ class EvolutionTuning(NamedTuple):
     exact_price: float = 0.85
     # Shares of a condition's price: an operator's, and what counting adds, usually and when exact.
     gate: float = 0.4
-    vote: float = 0.5
+    vote: float = 0.1
     exact_gate: float = 0.1
     exact_vote: float = 0.5
     #: The prices that a formula may cost more, to say an `at least k` with AND and OR.
     plain_words: float = 1.0
+    #: That is tried on exact formulas, and on others of up to this size.
+    plain_size: int = 12
     #: A count of points replaces so many conditions or more, if it takes this share of them.
     count_from: int = 8
     count_share: float = 0.8
@@ -37,6 +39,8 @@ class EvolutionTuning(NamedTuple):
     #: A noisy formula's depth, unless each further level saves this share of its errors.
     plain_depth: int = 3
     depth_toll: float = 0.03
+    #: Depth also stands if it says as much in this share of the conditions.
+    depth_brevity: float = 0.8
 
     #: The bits for a condition's sign and its place in a formula, in the test of significance.
     place_bits: float = 2.5
