@@ -8,8 +8,9 @@ from .draws import MEAN_EQUALS, MOST_EQUALS, Kinds, count_draws
 from .equal_rows import row_keys
 from .examples import Examples
 
-#: Of more rows than this, a sample first shows whether the repeats need a closer look.
-_SAMPLE_ROWS = 30_000
+#: Of more rows than this, a sample first shows whether the repeats need a closer look. Its size is
+#: that many times their number's root, as the equal pairs in it go with its square.
+_MANY_ROWS, _SAMPLE = 20_000, 30
 
 
 class Repeats(NamedTuple):
@@ -26,7 +27,7 @@ def find_repeats(examples: Examples) -> Repeats | None:
     """None, if each row is one observation whatever its weight."""
     weights = examples.weights
     may_count = 1 < weights.max() < 2**53 and bool((weights == np.rint(weights)).all())
-    if len(weights) > 2 * _SAMPLE_ROWS and _looks_independent(examples, may_count):
+    if len(weights) > _MANY_ROWS and _looks_independent(examples, may_count):
         return None
     keys, pattern = np.unique(row_keys(examples.frame), return_inverse=True)
     if len(keys) == len(weights) and not may_count:
@@ -48,7 +49,7 @@ def _looks_independent(examples: Examples, may_count: bool) -> bool:
     """Whether in each class a sample's rows coincide no more than independent columns would."""
     rng = np.random.default_rng(0)
     sizes = np.bincount(examples.y)
-    chances = _SAMPLE_ROWS / np.sqrt(sizes.clip(1)) / np.sqrt(sizes).sum()
+    chances = _SAMPLE * np.sqrt(len(examples.y) / sizes.clip(1)) / np.sqrt(sizes).sum()
     rows = np.flatnonzero(rng.random(len(examples.y), np.float32) < chances[examples.y])
     frame, y = examples.frame.take(rows), examples.y[rows]
     keys = row_keys(frame) + y.astype(np.uint64)
@@ -59,9 +60,12 @@ def _looks_independent(examples: Examples, may_count: bool) -> bool:
     is_rare = equals.max() < MEAN_EQUALS and counts.max() <= MOST_EQUALS
     if is_rare and not may_count:
         return True
-    by_chance, part = float(len(examples.y)), frame.take(np.arange(0, len(rows), 16))
+    by_chance, part = (
+        float(len(examples.y)),
+        frame.take(np.arange(0, len(rows), len(rows) // 2000 + 1)),
+    )
     for attribute in frame.attributes:
         shares = np.unique(part.column(attribute.name), return_counts=True)[1] / len(part)
-        if (by_chance := by_chance * (shares @ shares)) < MEAN_EQUALS / 10:
+        if (by_chance := by_chance * float(shares @ shares)) < MEAN_EQUALS / 10:
             return is_rare
     return not may_count and equals.max() < 1.5 * by_chance + MEAN_EQUALS

@@ -131,8 +131,8 @@ class ComparisonScreen:
         yield from likeliest(slopes**2 / variance, together, self._tuning.comparisons_tried, False)
         if len(members) == 1:
             own = weighted[:, members[0]] @ values[:, members[0]].T
-            parts = own.diagonal() / variance, of_pairs(own) / spread
-            yield from likeliest(*(_contrast(each, shares) for each in parts), _INTERVALS, True)
+            alone = _contrast(own.diagonal() / variance, shares)
+            yield from likeliest(alone, _contrast(of_pairs(own) / spread, shares), _INTERVALS, True)
 
     def _are_alike(
         self, columns: np.ndarray, means: np.ndarray, variance: np.ndarray, is_ratio: bool

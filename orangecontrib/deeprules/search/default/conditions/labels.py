@@ -20,8 +20,7 @@ def equality_family(
         labels = tuple(labels[code] for code in kept)
     # Labels that were left out share one more bin.
     bins = bins_of(training, codes, len(labels) + 1)
-    *is_used, has_others = bins.any(axis=1).tolist()
-    used = [index for index, is_so in enumerate(is_used) if is_so]
+    used, has_others = np.flatnonzero(bins[:-1].any(axis=1)).tolist(), bins[-1].any()
 
     def equals(index: int, negated: bool = False) -> Formula:
         return OneOf(name, (labels[used[index]],), negated)

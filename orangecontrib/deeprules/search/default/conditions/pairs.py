@@ -50,7 +50,7 @@ def pair_families(
         else:
             pairs = _telling_pairs(training, codes, group, tuning, poll)
         if len(labels) == 2 and len(pairs):
-            is_reversal, is_even = _combinations(training, *codes[0, pairs.T], tuning)
+            is_reversal, is_even = _combinations(training, codes[0, pairs.T], tuning)
             # In pure logic an agreement may serve as a step, though it says nothing alone.
             is_even &= bool(is_even.any()) and _is_logic(training.examples, n_possible, tuning)
             pairs = pairs[is_reversal | is_even]
@@ -126,10 +126,11 @@ def _is_logic(examples: Examples, n_possible: float, tuning: ConditionTuning) ->
 
 
 def _combinations(
-    training: Training, left: np.ndarray, right: np.ndarray, tuning: ConditionTuning
+    training: Training, pairs: np.ndarray, tuning: ConditionTuning
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For [pair, word] of two-label columns: whether each reverses the other's effect, and whether
-    all four combinations are common. If one is rare, `a = b` only says `a AND b` cheaply."""
+    """For [2, pair, word] of two-label columns: whether each reverses the other's effect, and
+    whether all four combinations are common. If one is rare, `a = b` says `a AND b` cheaply."""
+    left, right = pairs
     cells = np.array([~left & ~right, left & right, left & ~right, ~left & right])
     counts = training.class_counts(cells & training.all_rows)
     sizes = counts.sum(axis=2, keepdims=True)
