@@ -1,6 +1,7 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse as sp
 import strategies
@@ -47,12 +48,17 @@ def with_classes(*labels, name="iris"):
         IRIS.to_sparse(),
         IRIS[:, ["petal width", "petal length"]],
         IRIS.transform(Domain([], None, IRIS.domain.attributes)),
+        pd.DataFrame(IRIS.X[:, 2:], columns=["petal length", "petal width"]),
     ],
-    ids=["table", "array", "lists", "rows", "sparse array", "sparse", "only used", "metas"],
+    ids=["table", "array", "lists", "rows", "sparse array", "sparse", "used", "metas", "frame"],
 )
 def test_any_form_of_the_data(data):
     np.testing.assert_array_equal(MODEL(data), EXPECTED)
     np.testing.assert_array_equal(MODEL(data, MODEL.Probs).argmax(axis=1), EXPECTED)
+    np.testing.assert_array_equal(MODEL.branches(data), (EXPECTED - 1) % 3)
+    assert MODEL.nodes(data).query("Kind == 'outcome'").Rows.tolist() == [
+        *np.bincount((EXPECTED - 1) % 3)
+    ]
 
 
 def test_one_row_gives_one_prediction():
@@ -68,6 +74,7 @@ def test_lists_may_hold_new_labels_and_missing_values():
     domain = strategies.domain_of([Attribute("a", ("p", "q"))])
     model = model_of(OneOf("a", ("p",), True), Missing("a"), domain=domain)
     assert model([["p"], ["q"], ["new"], ["?"], [None], ["q", "no"]]).tolist() == [0, 1, 1, 2, 2, 1]
+    assert model(np.array([["p"], ["new"], ["?"]])).tolist() == [0, 1, 2]
     with pytest.raises(ValueError, match="each of the 4 attributes .* not 3"):
         MODEL([1, 2, 3])
 

@@ -4,6 +4,7 @@ import pickle
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 import strategies
 from exported import ENGINES, run_python, run_sql, run_text
@@ -13,7 +14,7 @@ from Orange.data import Domain
 from scipy.special import expit
 from strategies import labels_of, models, rows, table_of
 
-from orangecontrib.deeprules import DeepRuleClassifier, with_concepts
+from orangecontrib.deeprules import DeepRuleClassifier, RuleModel, with_concepts
 from orangecontrib.deeprules.logic.evaluate import Truth
 from orangecontrib.deeprules.logic.grades import Grade
 from orangecontrib.deeprules.orange.concepts import intermediate_formulas
@@ -59,6 +60,18 @@ def test_a_grade_is_a_logistic_model_of_its_terms(terms, rows):
         expected = np.array([first, (1 - first) * expit(1), (1 - first) * expit(-1)])
         expected[0] = max(first, expected[1] * 1.001)
         np.testing.assert_allclose(found, expected / expected.sum(), atol=1e-12)
+
+
+@quick
+@given(models, rows)
+def test_a_model_without_orange_predicts_a_pandas_frame_alike(model, rows):
+    frame = pd.DataFrame(rows)
+    for each in strategies.ATTRIBUTES:
+        if each.is_time:
+            frame[each.name] = pd.to_datetime(frame[each.name], unit="s")
+    twin = pickle.loads(pickle.dumps(RuleModel.from_json(model.to_json())))
+    assert (twin.rules, str(twin)) == (model.rules, str(model))
+    assert twin.predict_labels(frame).tolist() == labels_of(model.rules, rows)
 
 
 @given(models, rows, st.sampled_from([20, 80, 1000]))

@@ -1,7 +1,6 @@
 """Situations in which other rule learners failed their users."""
 
 import re
-from dataclasses import replace
 
 import awkward
 import numpy as np
@@ -53,12 +52,14 @@ def test_no_sibling_is_repeated_and_every_condition_has_an_effect(data, simplici
         def __call__(self, formula):
             return np.full(len(data), constant) if formula == fixed else super().__call__(formula)
 
-    # Without grades, only the branch that a row takes can tell.
-    rules = replace(model.rules, grades=())
-    expected = rules.probabilities(Truth(frame))
+    rules = model.rules
+    expected = rules.probabilities(rules.truth(frame))
     for fixed in (node for node in nodes if isinstance(node, Condition)):
         for constant in True, False:
-            assert (rules.probabilities(Fixed(frame)) != expected).any(), (fixed, constant)
+            assert (rules.probabilities(Fixed(frame, rules.typical)) != expected).any(), (
+                fixed,
+                constant,
+            )
 
 
 def test_without_negation_the_search_finds_another_way():

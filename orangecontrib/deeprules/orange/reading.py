@@ -89,7 +89,8 @@ class TableFinder(Finder):
 
     def _beside_x(self, name: str) -> Any:
         data = self.data
-        assert not isinstance(data, Matrix)
+        if isinstance(data, Matrix):
+            raise absent(name)
         if not isinstance(data, Instance):
             return data.get_column(name)
         return [data[name].value if data.domain[name].is_string else float(data[name])]

@@ -42,13 +42,12 @@ class Withholding:
 
     def column(self, column: Column) -> Column:
         """The column as it is stored: itself, if it has nothing to withhold."""
-        withheld = self._whole_column(column)
-        if withheld.source or not withheld.labels:
-            return withheld
-        labels = _trimmed(withheld.labels) if column.name in self._senses else ()
+        if column.source or not column.labels:
+            return self._whole_column(column)
+        labels = _trimmed(self._labels(column)) if column.name in self._senses else ()
         if labels == column.labels:
             return column
-        return replace(withheld, attribute=withheld.attribute._replace(labels=labels), native=None)
+        return replace(column, attribute=column.attribute._replace(labels=labels), native=None)
 
     def history(self) -> tuple[Generation, ...]:
         """Without those of each generation's best formulas that name a withheld label."""
