@@ -83,26 +83,23 @@ class DeepRuleLearner(DefaultMethod, FormulaLearner):
         n_jobs: int | None = None,
     ) -> None:
         FormulaLearner.__init__(self, preprocessors)
-        DefaultMethod.__init__(
-            self,
-            max_conditions,
-            max_depth,
-            target_class,
-            negation,
-            at_least,
-            compare_columns,
-            random_state,
-            simplicity,
-            effort,
-            miss_cost,
-            min_recall,
-            min_precision,
-            directions,
-            ordered,
-            start_from,
-            locked,
-            n_jobs,
-        )
+        self.max_conditions = max_conditions
+        self.max_depth = max_depth
+        self.target_class = target_class
+        self.negation = negation
+        self.at_least = at_least
+        self.compare_columns = compare_columns
+        self.random_state = random_state
+        self.simplicity = simplicity
+        self.effort = effort
+        self.miss_cost = miss_cost
+        self.min_recall = min_recall
+        self.min_precision = min_precision
+        self.directions = directions
+        self.ordered = ordered
+        self.start_from = start_from
+        self.locked = locked
+        self.n_jobs = n_jobs
 
     @property
     def fitted_parameters(self) -> list:
