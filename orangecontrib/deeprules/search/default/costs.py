@@ -18,8 +18,10 @@ from .tuning.scores import ScoreTuning
 
 #: The most of a model's gain that is put down to chance.
 _MOST_DOUBT = 0.5
-#: With doubt comes up to one imagined row, so that no class is taken to be impossible.
-_ROWS_PER_DOUBT = 10
+#: The part of a row that is imagined in each group, so that no class is taken to be impossible.
+IMAGINED = 0.5
+#: So much again comes with doubt, and all of it at one over this.
+_FULL_DOUBT = 10
 
 
 class Draft(NamedTuple):
@@ -187,7 +189,7 @@ def expected_table(table: np.ndarray, chance: float, tuning: ScoreTuning) -> np.
     if doubt < 1e-6:
         return table
     expected = (
-        smoothed_shares(table, min(_ROWS_PER_DOUBT * doubt, 1)) ** (1 - doubt) * totals**doubt
+        smoothed_shares(table, IMAGINED * min(_FULL_DOUBT * doubt, 1)) ** (1 - doubt) * totals**doubt
     )
     # Groups keep their sizes, and classes theirs.
     for _ in range(3):

@@ -88,7 +88,8 @@ class PartFinder:
         if self.may_score and self._leaves_room(outcome):
             hints = [outcome.formula] if outcome.best.size else []
             scoring = self.score(view, target, hints)
-            scored = cheapest_ladder(scoring.card, view)
+            if scoring.card and len(scoring.card.score.items) >= tuning.fewest_items:
+                scored = cheapest_ladder(scoring.card, view)
             if is_sketch and scoring.card and scored and self._leads(scored, hints, outcome, view):
                 return Finding(
                     target, present, outcome, None, scoring, scored, Part(target, scoring.card)

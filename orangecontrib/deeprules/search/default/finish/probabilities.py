@@ -14,7 +14,7 @@ from ....logic.rules import Branch, DecisionList, class_table, route, smoothed_s
 from ....logic.typical import shortened, typical_values
 from ...evidence import are_counts
 from ...examples import Examples
-from ..costs import Draft, expected_table
+from ..costs import IMAGINED, Draft, expected_table
 from ..directions import Directions, keep_directions
 from ..goals import Decider
 from ..settings import Settings
@@ -59,7 +59,7 @@ class Finisher:
         taken, tuning = route(draft.formulas, self._truth), self._settings.tuning.scores
         table = class_table(taken, y, shape, weights)
         proven = expected_table(table / self._scale, draft.chance(tuning), tuning)
-        expected, shares = proven * self._scale, smoothed_shares(proven) * self._scale
+        expected, shares = proven * self._scale, smoothed_shares(proven, IMAGINED) * self._scale
         shares /= shares.sum(axis=1, keepdims=True)
         if decider.goal is None:
             is_clear = table > _CLEAR * table.sum(axis=1, keepdims=True)
@@ -97,11 +97,12 @@ class Finisher:
         """Whether every branch is best stated as the rate of one class."""
         settings, sizes = self._settings, table.sum(axis=0)
         has_goal = self._decider.goal is not None and settings.miss_cost != "balanced"
-        if has_goal or settings.target is not None:
+        is_risk = settings.target not in (None, outcomes[0])
+        if has_goal or is_risk:
             return True
         is_plain = len(outcomes) == len(set(outcomes.tolist())) == 2
         is_even = sizes[self._decider.focus] > _EVEN * sizes.sum()
-        return np.count_nonzero(sizes) == 2 and not (is_plain and is_even)
+        return np.count_nonzero(sizes) == 2 and not (is_plain and is_even and settings.target is None)
 
     def _named(self, formulas: tuple[Formula, ...]) -> tuple[Formula, ...]:
         frame, settings = self._evidence.frame, self._settings

@@ -16,7 +16,7 @@ from ..costs import Costs, Draft
 from ..kernels.arrays import FORBIDDEN
 from .selection import Selection, Term
 
-#: Fewer items say nothing that a few branches do not say as briefly.
+#: Fewer items are an AND or an OR, wherever they are cut.
 FEWEST_ITEMS = 3
 #: A combination that is true of more than this share of the rows is better said by its exception.
 _USUAL = 0.6

@@ -55,6 +55,8 @@ class ScoreTuning(NamedTuple):
     #: A score is tried if a quick formula leaves this many nats, and this share of its own price.
     least_errors: float = 20.0
     error_share: float = 0.5
+    #: With fewer items, branches say as much and read better.
+    fewest_items: int = 4
     #: Evolution is skipped if the score saves this share more of the nats than the quick formula,
     #: and still leaves that share of them.
     #: That is asked only where the classes take this many nats.
