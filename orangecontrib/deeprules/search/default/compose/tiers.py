@@ -14,8 +14,9 @@ from .splits import Limb, Tests, new_tests, own_tests, split
 
 #: The best splits by gain, of which the cheapest to say is taken.
 _FINALISTS = 4
-#: Of two ways to say one split, that which names the riskier rows wins by this share of a price.
-_TIE_BREAK = 0.05
+#: Of two ways to say one split, that which names the riskier rows wins by this share of a price:
+#: less than a negation costs or, if the analyst named the class, more.
+_TIE_BREAK = {False: 0.001, True: 0.05}
 
 
 class _Offer(NamedTuple):
@@ -89,7 +90,8 @@ class Splitter:
         self._poll()
         for tests in self._tests:
             _, gains, is_riskier = tests.on(limb, costs)
-            profits = gains - tests.prices + _TIE_BREAK * costs.size_price * is_riskier
+            bonus = _TIE_BREAK[costs.settings.target is not None] * costs.size_price
+            profits = gains - tests.prices + bonus * is_riskier
             for number in np.argsort(-profits, kind="stable")[:_FINALISTS].tolist():
                 if profits[number] <= best.profit:
                     break
