@@ -16,6 +16,8 @@ from .significance import NO_ERRORS, is_exact
 _HOPELESS = 6
 #: Evolution may bring a formula without counting down from this many times the cost to beat.
 _WITHIN_REACH = 1.25
+#: A formula with this many times the bits of error is still as right.
+_AS_RIGHT = 1.002
 
 
 def evolve_exact(population: Population, discovery: Discovery) -> bool:
@@ -58,9 +60,10 @@ def evolve_usual(population: Population) -> None:
     free = copy.copy(population)
     free.members = [population.best]
     free.reprice(usual, [deep])
-    if _is_worth_its_depth(free, population.best):
+    if free.best.size < population.best.size or _is_worth_its_depth(free, population.best):
         free.evolve()
-        population.become(free)
+        if _is_worth_its_depth(free, population.best):
+            population.become(free)
 
 
 def keep_shallow(population: Population) -> None:
@@ -102,5 +105,5 @@ def prefer_and_or(population: Population) -> None:
     cost = plain.runner.run(plain.task, Job(EVALUATE, best.tree)).cost + allowance
     if best.is_nearly_exact and cost < plain.best.cost < _WITHIN_REACH * cost:
         plain.evolve()
-    if plain.best.cost <= cost and (plain.best.errors < NO_ERRORS or best.errors >= NO_ERRORS):
+    if plain.best.cost <= cost and plain.best.errors <= _AS_RIGHT * best.errors + NO_ERRORS:
         population.become(plain)

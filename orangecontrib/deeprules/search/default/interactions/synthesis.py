@@ -66,7 +66,7 @@ class Synthesis:
         options = []
         for choice in product(*(permutations(range(len(kinds))) for _, kinds in alike)):
             points = [np.take(own, kind) for own, (kind, _) in zip(choice, alike, strict=True)]
-            totals = sum(own[codes] for own, codes in zip(points, cells, strict=True))
+            totals = np.sum([own[codes] for own, codes in zip(points, cells, strict=True)], 0)
             inside, outside = set(totals[is_inside].tolist()), set(totals[~is_inside].tolist())
             if inside and outside and inside.isdisjoint(outside):
                 options.append(self._count(axes, points, inside, sorted(inside | outside)))
@@ -122,7 +122,8 @@ class Synthesis:
         return None
 
     def _parted(self, axes: tuple[Axis, ...], table: np.ndarray) -> Formula:
-        numbers, partings = range(len(axes)), []
+        numbers = range(len(axes))
+        partings: list[tuple] = []
         for size in range(1, len(axes)):
             for first in combinations(numbers, size):
                 order = [*first, *(number for number in numbers if number not in first)]
