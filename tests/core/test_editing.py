@@ -159,6 +159,7 @@ def test_any_threshold_has_a_histogram_and_can_be_typed(rules, rows):
             'OR g = "Q"',
         ),
         ("IF n > 3 THEN 1 ELSE 0", "B1.1", lambda a, b, n, g, _: n <= 1, "instead, n ≤ 1"),
+        ("ALWAYS 0", "B1", lambda *x: x[4] >= 90 * 86400, 'IF day ≥ 1970-04-01 THEN "1"'),
         ("ALWAYS 0", "B1", lambda a, b, n, g, _: g != 2, 'IF g ≠ "R" THEN "1"'),
         (
             "IF S >= 2 THEN 1 ELSE 0 WHERE S := +1 if a > 0.5, +1 if b > 0.5",
@@ -188,6 +189,12 @@ def test_a_gain_is_what_the_edit_sets_right(rules, rows, data):
     assert [each.gain for each in found] == sorted((each.gain for each in found), reverse=True)
     for each in found:
         assert each.unit == "bits" or each.gain == right(each.rules) - right(rules)
+
+
+def test_no_condition_is_suggested_where_dropping_does_as_well():
+    examples = examples_of(lambda a, *_: a > 0.5)
+    rules, node = at("B1.1.2", "IF a > 0.5 AND b > 0.5 THEN 1 ELSE 0", examples)
+    assert suggestions(rules, node, examples) == []
 
 
 def test_tiers_of_one_class_gain_bits():

@@ -12,7 +12,7 @@ from AnyQt.QtGui import QColor, QPalette, QTextCursor
 from AnyQt.QtTest import QTest
 from Orange.data import DiscreteVariable, Domain, Table
 from Orange.evaluation import CA, CrossValidation
-from Orange.preprocess import Normalize
+from Orange.preprocess import Continuize, Normalize
 from Orange.widgets.tests.base import WidgetTest
 
 from orangecontrib.deeprules import DeepRuleClassifier
@@ -167,6 +167,13 @@ class TestInputs(EditorTest):
         assert self.panel.threshold.fields[0].text() == "60"
         QTest.keyClick(self.panel.threshold.plot, Qt.Key_Right)
         assert "age ≥ 61" in self.widget.text
+
+    def test_labels_that_became_numbers_are_spoken_of_as_labels(self):
+        self.start(data=Continuize()(HEART))
+        self.select("B1.1.2.1")
+        assert self.panel.threshold.isHidden()
+        self.select("B1.1")
+        assert 'chest pain = "asymptomatic"' in str([s.text for s in self.panel.next.suggestions])
 
 
 class TestNodes(EditorTest):

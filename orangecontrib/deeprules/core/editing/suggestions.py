@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...logic.conditions import Condition, Missing, OneOf, Range, just_under
+from ...logic.conditions import Condition, Missing, OneOf, Range
 from ...logic.evaluate import Truth, Typical, label_numbers
 from ...logic.formula import columns
 from ...logic.frame import Attribute
@@ -14,7 +14,8 @@ from ...logic.rules import DecisionList
 from ...logic.text import condition_text
 from ...logic.typical import typical_values
 from ...search.examples import Examples
-from ...search.thresholds import gaps_of, short_threshold
+from ...search.scales import Scale
+from ...search.thresholds import gaps_of
 from ..outline import Node
 from .steps import Stakes, Step, stakes_at
 
@@ -38,7 +39,11 @@ class _Found(NamedTuple):
 
 
 def suggestions(
-    rules: DecisionList, node: Node, examples: Examples, poll: Callable[[], None] = lambda: None
+    rules: DecisionList,
+    node: Node,
+    examples: Examples,
+    poll: Callable[[], None] = lambda: None,
+    write: Callable[[Condition], str] = condition_text,
 ) -> list[Suggestion]:
     """Each column's best edit, if it gains anything, best first. Raising from `poll` cancels."""
     all_stakes, unit = stakes_at(rules, node, examples)
@@ -46,6 +51,8 @@ def suggestions(
         return []
     rows = np.flatnonzero(np.any([each.if_true for each in all_stakes], axis=0))
     all_stakes = [each._replace(if_true=each.if_true[rows]) for each in all_stakes]
+    # A condition that does no better than TRUE or FALSE would only hide a part that should go.
+    least = {step: max(0, base, base + gains.sum()) + _NOTHING for step, base, gains in all_stakes}
     used = set(columns(*rules.formulas))
 
     def typical(name: str) -> Typical:
@@ -63,16 +70,15 @@ def suggestions(
             values = Truth(examples.frame, typical(attribute.name)).column(attribute.name)[rows]
         tests = _numbers if attribute.labels is None else _labels
         found = [*tests(attribute, values, all_stakes), *_blanks(attribute, is_blank, all_stakes)]
-        best += sorted(found, key=_rank)[:1]
+        best += sorted((each for each in found if each.gain > least[each.step]), key=_rank)[:1]
     return [
         Suggestion(
-            step.wording.replace("{}", condition_text(condition), 1),
-            gain,
+            step.wording.replace("{}", write(condition), 1),
+            float(gain),
             unit,
             replace(step.apply(condition), typical=typical(condition.column)),
         )
         for gain, step, condition in sorted(best, key=_rank)[:MOST_SUGGESTIONS]
-        if gain > _NOTHING
     ]
 
 
@@ -87,14 +93,12 @@ def _numbers(
     if not len(gaps):
         return
     name, is_time = attribute.name, attribute.is_time
-    is_whole = not is_time and (ordered == np.rint(ordered)).all()
+    scale = Scale.of(ordered, "time" if is_time else "number")
     for step, base, if_true in all_stakes:
         running = if_true[order].cumsum()
         for is_above, gains in ((True, running[-1] - running[gaps]), (False, running[gaps])):
-            below, above = ordered[gaps[gains.argmax()] :][:2].tolist()
-            cut = short_threshold(below, above, is_time)
-            if is_whole and np.isfinite(below + above):
-                cut = just_under(np.floor(cut) + 1) if is_above else float(np.floor(cut))
+            gap = gaps[[gains.argmax()]]
+            cut = scale.side(scale.cuts(ordered[gap], ordered[gap + 1]).item(), is_above)
             low, high = (cut, None) if is_above else (None, cut)
             yield _Found(base + gains.max(), step, Range(name, low, high, is_time))
 

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from Orange.data import Table
 
 from ...core.editing.suggestions import Suggestion, suggestions
+from ...core.editing.thresholds import has_threshold
 from ...core.fit.task import Task
 from ...core.outline import Node, Outline
+from ...logic.formula import Formula
 from ...logic.frame import Attribute
 from ...logic.history import Report
 from ...logic.parse.tokens import tokens
@@ -77,7 +79,16 @@ class Draft:
         return self.model.with_rules(self.sheet.task.units.scale_rules(rules))
 
     def suggestions(self, node: Node, poll: Callable[[], None]) -> list[Suggestion]:
-        return suggestions(self.rules, node, self.examples, poll)
+        return suggestions(
+            self.rules, node, self.examples, poll, lambda each: formula_line(self._stated(each))
+        )
+
+    def has_threshold(self, node: Node) -> bool:
+        """Not where preprocessing has only turned labels into numbers."""
+        return has_threshold(node) and type(self._stated(node.formula)) is type(node.formula)
+
+    def _stated(self, formula: Formula) -> Formula:
+        return self.model.restate(self.sheet.task.units.scale_formula(formula))
 
     @cached_property
     def lines(self) -> dict[str, str]:

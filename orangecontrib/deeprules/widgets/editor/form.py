@@ -54,7 +54,6 @@ class Form(QSplitter):
         right.setSizes([440, 190])
         self._add_side(self._text_bar(), self.editor, self.status, self.confusion)
         self._add_side(self._search_bar(), right)
-        self.setStretchFactor(1, 1)
         self.setSizes([420, 780])
         self._choose_inks()
 

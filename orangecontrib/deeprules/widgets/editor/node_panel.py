@@ -186,13 +186,14 @@ class NodePanel(QWidget):
         self._pages.addWidget(self._hint)
         self._pages.addWidget(self._tools)
 
-    def show_node(self, node: Node | None, title: str = "") -> None:
+    def show_node(self, node: Node | None, title: str = "", has_threshold: bool = False) -> None:
         self._pages.setCurrentWidget(self._tools if node else self._hint)
         self.next.show_suggestions(None)
         if node is None:
             return
         self._title.setText(title)
+        self._title.setToolTip(f"<p>{escape(title)}</p>")
         for each in self.lock, self.rename, self.drop:
             each.setEnabled(edits.can_be_dropped(node))
         self.rename.setText("Rename…" if edits.definition_of(node) else "Name…")
-        self.threshold.setVisible(thresholds.has_threshold(node))
+        self.threshold.setVisible(has_threshold)

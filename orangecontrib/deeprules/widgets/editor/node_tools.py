@@ -55,9 +55,10 @@ class NodeTools(QObject):
             self._panel.show_node(None)
             return
         self._at = draft, node
-        self._panel.show_node(node, _title(draft, node))
+        has_threshold = draft.has_threshold(node)
+        self._panel.show_node(node, _title(draft, node), has_threshold)
         self.show_locks(locks)
-        if isinstance(node.formula, thresholds.Measured) and thresholds.has_threshold(node):
+        if has_threshold and isinstance(node.formula, thresholds.Measured):
             rows = histogram(draft.rules, node, draft.examples)
             self._panel.threshold.show_threshold(node.formula, rows, colours)
         self.job.start(_suggest, draft, node)
