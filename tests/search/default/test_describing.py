@@ -123,6 +123,16 @@ def test_the_rarer_class_is_described_unless_that_takes_negations():
     assert fit(numbers(x, (x[:2] > 1).any(axis=0))).branches[0].outcome == 0
 
 
+def test_the_other_side_is_the_opposite_formula_for_the_other_class():
+    x = np.random.default_rng(0).integers(2, size=(5, 300))
+    with describing(labelled(x, x[0] & (x[1] | x[2]))) as describer:
+        rows, truth = describer.training.all_rows, describer.training.truth
+        outcome = describer.classify(rows, 1, 500)
+        first, second = describer.finish(outcome, rows), describer.other_side(outcome, rows)
+    assert (first.target, second.target) == (1, 0)
+    np.testing.assert_array_equal(truth(first.formula), ~truth(second.formula))
+
+
 def test_a_noisy_formula_stays_shallow_and_a_deep_truth_stays_deep():
     noisy = additive(20_000, 0)
     free = evolved(noisy, at_least=False, without=frozenset(["price by depth"]))

@@ -90,8 +90,8 @@ class Discovery:
 
     def tabulate(self) -> None:
         """Write a table of very few columns down as it is."""
-        pricing, attributes = self._population.pricing, self._training.examples.frame.attributes
-        if len(attributes) <= MAX_ORDER:
+        pricing, attributes = self._population.pricing, self._scanner.bins.attributes
+        if 0 < len(attributes) <= MAX_ORDER:
             leads = self._scanner.describe(attributes, pricing.present, self._target)
             self._adopt([leads], is_whole=True)
 

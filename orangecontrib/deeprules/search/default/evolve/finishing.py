@@ -29,11 +29,38 @@ class Finisher:
         self._names: dict[Score, str] = {}
 
     def finish(self, outcome: Outcome, present: np.ndarray) -> Description | None:
+        sides = self._sides(outcome)
+        return self._finished(sides[0], present) if sides else None
+
+    def other_side(self, outcome: Outcome, present: np.ndarray) -> Description | None:
+        sides = self._sides(outcome)
+        return self._finished(sides[1], present) if len(sides) > 1 else None
+
+    def _sides(self, outcome: Outcome) -> list[Outcome]:
+        """The outcome for each class that it can describe.
+
+        That with fewer negations comes first, or else a clearly rarer one.
+        """
+        tree, candidates = outcome.best.tree, outcome.pricing.candidates
         if not outcome.best.size:
-            return None
+            return []
+        is_dual = not tree["dual"][0]
+        literals = literals_of(tree) ^ is_dual
+        is_sayable = candidates.prices[literals & 1, literals >> 1].max() < FORBIDDEN
+        if not (self._may_turn and is_sayable) or tree["locked"][0]:
+            return [outcome]
+        turned = outcome._replace(best=outcome.best._replace(tree=with_dual(tree, is_dual)))
+        weights = candidates.training.examples.class_weights()
+
+        def effort(side: Outcome) -> tuple[int, bool]:
+            return count_negations(side.formula), weights[side.described] > _RARE * weights.sum()
+
+        return sorted((outcome, turned), key=effort)
+
+    def _finished(self, outcome: Outcome, present: np.ndarray) -> Description | None:
         candidates, settings = outcome.pricing.candidates, outcome.pricing.settings
         training = candidates.training
-        draft = (_plainer_side(outcome) if self._may_turn else outcome).description
+        draft = outcome.description
         locks = concepts(draft.formula)
         # A noisy formula's limit is lower than the user's.
         max_depth = max(outcome.task.limits.max_depth, depth(draft.formula))
@@ -60,19 +87,3 @@ class Finisher:
             return node.body if isinstance(node, Concept) else node
 
         return transform([formula], named)[0]
-
-
-def _plainer_side(outcome: Outcome) -> Outcome:
-    """Of the two classes, describe the one with fewer negations, or else a clearly rarer one."""
-    tree, candidates = outcome.best.tree, outcome.pricing.candidates
-    is_dual = not tree["dual"][0]
-    literals = literals_of(tree) ^ is_dual
-    if tree["locked"][0] or candidates.prices[literals & 1, literals >> 1].max() >= FORBIDDEN:
-        return outcome
-    turned = outcome._replace(best=outcome.best._replace(tree=with_dual(tree, is_dual)))
-    weights = candidates.training.examples.class_weights()
-
-    def effort(side: Outcome) -> tuple[int, bool]:
-        return count_negations(side.formula), weights[side.described] > _RARE * weights.sum()
-
-    return min(outcome, turned, key=effort)

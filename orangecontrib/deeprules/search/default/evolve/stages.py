@@ -164,6 +164,10 @@ class Describer:
         """The outcome as a polished formula, unless that is constant."""
         return self._finisher.finish(outcome, present)
 
+    def other_side(self, outcome: Outcome, present: np.ndarray) -> Description | None:
+        """Of two classes, the finished formula for the one that `finish` does not describe."""
+        return self._finisher.other_side(outcome, present)
+
     def searched(self) -> str:
         """A sentence for a model that found nothing, on what it has ruled out."""
         return self._scanner.summary(len(self._candidates.bits))
