@@ -22,9 +22,10 @@ class Withholding:
 
     def __init__(self, model: ModelContent) -> None:
         self._model = model
-        #: By the names of origins.
+        #: For each origin in use, what its needed labels say.
         self._senses: dict[str, set] = {}
-        self._whole: set[str] = set()
+        #: The origins that keep all their labels, and the names of all columns in use.
+        self._compared: set[str] = set()
         self._used: set[str] = set()
         for rules, columns in (model.rules, model.used_columns), (model.restated, model.origins):
             origins = {column.name: column.origin.name for column in columns}
@@ -34,7 +35,7 @@ class Withholding:
                 if name in origins:
                     self._senses[origins[name]].add(sense(label))
             pairs = (c for c in conditions(*rules.all_formulas) if isinstance(c, SameLabel))
-            self._whole.update(origins[name] for pair in pairs for name in pair.columns)
+            self._compared.update(origins[name] for pair in pairs for name in pair.columns)
         self._stand_ins: dict[str, dict[str, str]] = defaultdict(dict)
         self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
         # Holding each column keeps its `id` from being used again.
@@ -89,7 +90,7 @@ class Withholding:
 
     def _is_kept(self, column: Column, label: str) -> bool:
         origin = column.origin
-        if origin.labels is None or origin.name in self._whole or is_stand_in(label):
+        if origin.labels is None or origin.name in self._compared or is_stand_in(label):
             return True
         # Without its own entry, another spelling would be read as the needed label or as a blank,
         # and SQL would take a cell that holds the column's name for a sign that it is absent.

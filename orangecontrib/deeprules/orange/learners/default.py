@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
+from Orange.classification import Learner
 from Orange.data import Table
 
 from ...core.fit.method import DefaultMethod, ignore
@@ -82,7 +83,7 @@ class DeepRuleLearner(DefaultMethod, FormulaLearner):
         locked: Collection[Formula | str] | None = None,
         n_jobs: int | None = None,
     ) -> None:
-        FormulaLearner.__init__(self, preprocessors)
+        Learner.__init__(self, preprocessors)
         self.max_conditions = max_conditions
         self.max_depth = max_depth
         self.target_class = target_class
