@@ -28,13 +28,24 @@ def use_private_settings(home: Path) -> None:
     settings.write_text(NO_NETWORK)
 
 
+def is_busy(widget: QWidget) -> bool:
+    from orangecontrib.deeprules.widgets.background import SideJob
+
+    return bool(widget.processingState or any(job.task for job in widget.findChildren(SideJob)))
+
+
+def wait_for(widget: QWidget) -> None:
+    while is_busy(widget):
+        QTest.qWait(500)
+
+
 def open_example(window, name: str) -> dict[str, QWidget]:
     """Run an example workflow to its end, and return its widgets by title."""
     window.load_scheme(str(PACKAGE / "tutorials" / name))
     scheme = window.current_document().scheme()
     widgets = {node.title: scheme.widget_for_node(node) for node in scheme.nodes}
     QTest.qWait(500)
-    while scheme.signal_manager.has_pending() or any(w.processingState for w in widgets.values()):
+    while scheme.signal_manager.has_pending() or any(map(is_busy, widgets.values())):
         QTest.qWait(500)
     return widgets
 
@@ -68,25 +79,42 @@ def with_window(canvas: QImage, window: QImage, corner: QPoint) -> QImage:
 
 def take_screenshots(window) -> None:
     widgets = open_example(window, "10-first-steps.ows")
-    save(picture(widgets["Deep Rules"], 900, 600), HELP / "deep-rules.png")
+    save(picture(widgets["Deep Rules"]), HELP / "deep-rules.png")
     viewer = widgets["Deep Rule Viewer"]
     toolbox = window.widgets_tool_box
     for tab in map(toolbox.tabAction, range(toolbox.count())):
         tab.setChecked(tab.text() == "Deep Rules")
-    canvas = with_window(picture(window, 1320, 920), picture(viewer, 1000, 440), QPoint(304, 464))
+    canvas = with_window(picture(window, 1420, 1040), picture(viewer, 1100, 580), QPoint(304, 444))
     save(canvas, ROOT / "docs" / "canvas.png")
-    viewer.explain(0)
-    save(picture(viewer, 1100, 620), HELP / "deep-rule-viewer.png")
+    viewer.explain(1)
+    save(picture(viewer, 1200, 720), HELP / "deep-rule-viewer.png")
+
+    learner = widgets["Deep Rules"]
+    learner.form.tabs.setCurrentWidget(columns := learner.form.columns)
+    for name, direction in (("age", "up"), ("max HR", "down"), ("slope peak exc ST", "up")):
+        columns.view.setCurrentIndex(columns.view.model().index(learner.data.domain.index(name), 0))
+        columns.directions[direction].click()
+    wait_for(learner)
+    learner.panel.tabs.setCurrentWidget(learner.panel.stability)
+    learner.panel.stability.button.click()
+    wait_for(learner)
+    save(picture(learner), HELP / "columns.png")
 
     widgets = open_example(window, "20-published-experiment.ows")
     save(picture(widgets["Poker Pairs"]), HELP / "poker-pairs.png")
     learner = widgets["Published Method"]
     best = learner.panel.best
     learner.panel.tabs.setCurrentWidget(best)
-    best.slider.setValue(3)
+    best.slider.setValue(6)
     QTest.qWait(100)
     best.table.setCurrentItem(best.table.topLevelItem(0))
-    save(picture(learner, 900, 600), HELP / "published-method.png")
+    save(picture(learner), HELP / "published-method.png")
+
+    editor = open_example(window, "70-editing-a-rule.ows")["Rule of Thumb"]
+    editor.form.drawing.select("D1.2")
+    editor.form.panel.lock.click()
+    editor.bench.tools.move(editor.form.panel.threshold.plot.sides[0], 145.0)
+    save(picture(editor, 1150, 720), HELP / "deep-rule-editor.png")
 
 
 def run_canvas(task, *options: str) -> None:

@@ -1,5 +1,6 @@
 """The example workflows, as Orange's Examples dialog opens them."""
 
+import ast
 import base64
 import pickletools
 from xml.etree import ElementTree
@@ -7,12 +8,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from Orange.canvas.config import Config
-from Orange.evaluation import CA
+from Orange.evaluation import CA, Precision, Recall
 from orangecanvas.application import examples
 from orangecanvas.scheme.readwrite import PickleFallback
 from workflows import Workflow
 
-from orangecontrib.deeprules import ClassicDeepRuleLearner
+from orangecontrib.deeprules import ClassicDeepRuleLearner, DeepRuleLearner
 
 pytestmark = pytest.mark.usefixtures("compiled_kernels")
 
@@ -63,10 +64,24 @@ def test_is_annotated_and_holds_nothing_of_a_machine(name):
             assert not any("/" in text or "\\" in text for text in texts)
 
 
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_notes_fit_the_canvas_of_a_laptop(name):
+    """Orange's window opens with this much of the canvas on a screen of 1280 × 800."""
+    for note in ElementTree.fromstring(content(name)).findall("annotations/text"):
+        left, top, width, height = ast.literal_eval(note.get("rect"))
+        assert left >= 0 and top >= 0 and left + width <= 560 and top + height <= 500
+
+
+def test_the_first_example_opens_without_a_warning_about_deferred(run, recwarn):
+    run("10-first-steps.ows")
+    assert not [each for each in recwarn if "deferred" in str(each.message)]
+
+
 def test_first_steps(run):
     workflow = run("10-first-steps.ows")
     model = workflow["Deep Rules"].model
     assert len(model.instances) == 303 and 1 <= model.n_conditions <= 20
+    assert workflow["Deep Rules"].learner.params == DeepRuleLearner().params
     assert workflow["Deep Rule Viewer"].model is model
     assert accuracies(workflow)["Deep Rules"] > 0.72
 
@@ -78,7 +93,15 @@ def test_published_experiment(run):
     assert len(published.data) == 11_880
     assert workflow["Published Formula"].model is published.model
     assert workflow["Default Formula"].model.n_conditions < published.model.n_conditions
-    assert min(accuracies(workflow).values()) > 0.85
+    # The figures that the notes state.
+    assert (
+        published.model.n_conditions == 2 * 36
+        and published.model.confusion(published.data).accuracy == 1
+    )
+    assert accuracies(workflow) == {
+        "Published Method": pytest.approx(0.92, abs=0.005),
+        "Default Search": 1,
+    }
 
 
 def test_against_cn2_and_tree(run):
@@ -95,3 +118,21 @@ def test_explaining_errors(run):
     wrong = test_rows.ids[model(test_rows) != test_rows.Y]
     assert len(wrong) and workflow["Errors"].picture.trace.row == 0
     np.testing.assert_array_equal(workflow["Errors"].data.ids, wrong)
+
+
+def test_hidden_interaction(run):
+    workflow = run("50-hidden-interaction.ows")
+    assert workflow["Deep Rules"].learner.params == DeepRuleLearner().params
+    found = accuracies(workflow)
+    assert found.pop("Deep Rules") == 1 and len(found) == 2 and max(found.values()) < 0.6
+
+
+def test_rare_class(run):
+    workflow = run("60-rare-class.ows")
+    widget = workflow["Given Recall"]
+    assert widget.model.n_conditions <= widget.learner.max_conditions == 4
+    assert widget.panel.sizes.current.model.rules == widget.model.rules
+    assert workflow["Deep Rule Viewer"].model is widget.model
+    aimed, plain = (slot.results.value for slot in workflow["Test and Score"].learners.values())
+    assert Recall(plain, target=1)[0] < widget.min_recall <= Recall(aimed, target=1)[0]
+    assert Precision(plain, target=1)[0] > Precision(aimed, target=1)[0] > 0.5

@@ -1,4 +1,4 @@
-"""A workflow that version 1.0 saved must open whole in every release. Never save it anew."""
+"""Workflows that a release saved must open whole in every later one. Never save them anew."""
 
 import ast
 from pathlib import Path
@@ -11,13 +11,18 @@ from orangecontrib.deeprules import ClassicDeepRuleLearner, DeepRuleLearner
 
 pytestmark = pytest.mark.usefixtures("compiled_kernels")
 
-SAVED = (Path(__file__).parent / "samples" / "workflow-1.ows").read_bytes()
+SAMPLES = Path(__file__).parent / "samples"
 
 
 @pytest.fixture
-def workflow():
+def saved(version):
+    return (SAMPLES / f"workflow-{version}.ows").read_bytes()
+
+
+@pytest.fixture
+def workflow(saved):
     with Workflow() as workflow:
-        workflow.load(SAVED)
+        workflow.load(saved)
         workflow.settle()
         yield workflow
 
@@ -27,6 +32,7 @@ def settings(content):
     return [ast.literal_eval(node.text) for node in nodes]
 
 
+@pytest.mark.parametrize("version", [1])
 def test_every_setting_takes_effect(workflow):
     assert workflow.messages() == []
     data = workflow.received("Deep Rules", "Data")
@@ -50,7 +56,25 @@ def test_every_setting_takes_effect(workflow):
     assert learner.learner.params == default.params
 
 
-def test_saving_again_keeps_every_setting_and_keeps_it_literal(workflow):
-    for old, new in zip(settings(SAVED), settings(workflow.save()), strict=True):
+@pytest.mark.parametrize("version", [2])
+def test_goals_a_picked_size_and_edits_take_effect(workflow):
+    assert workflow.messages() == []
+    learner = workflow["Deep Rules"]
+    columns = {"directions": {"suit1": "down"}, "ordered": ["suit1", "suit2"]}
+    expected = DeepRuleLearner(2, target_class="yes", simplicity=1, miss_cost=1.5, **columns)
+    assert learner.learner.params == expected.params
+    assert learner.panel.sizes.current.model.rules == learner.model.rules
+    assert learner.panel.sizes.measure_combo.currentText() == "Accuracy"
+
+    viewer = workflow["Deep Rule Viewer"]
+    assert viewer.model.n_conditions == 4 and viewer.model.confusion(learner.data).accuracy == 1
+    assert {node.path for node in viewer.drawing.selected} == {"S1.1"}
+    assert viewer.picture.trace.row == 4
+    assert workflow["Deep Rule Editor"].locks == ["rank1 = rank3"]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_saving_again_keeps_every_setting_and_keeps_it_literal(workflow, saved):
+    for old, new in zip(settings(saved), settings(workflow.save()), strict=True):
         del old["__version__"]
         assert old == {name: new[name] for name in old}

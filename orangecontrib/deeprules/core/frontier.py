@@ -101,7 +101,14 @@ class Point:
 
 
 class Frontier(list[Point]):
-    """Points by size. It prints as a table."""
+    """Points by size. It prints as a table.
+
+    >>> from orangecontrib.deeprules import DeepRuleEstimator
+    >>> x = np.random.default_rng(0).random((300, 2))
+    >>> points = DeepRuleEstimator().frontier(x, (x > 0.3).all(axis=1))
+    >>> points[0].n_conditions, points.suggested().n_conditions, points.default.accuracy > 0.95
+    (1, 2, True)
+    """
 
     @property
     def default(self) -> Point:
@@ -169,11 +176,10 @@ def frontier(examples: Examples, prepare: Prepare, report: Report, default: Any 
         validation.add(fold, limits, step_of(report, step, n_steps))
 
     points = Frontier()
-    for _, (limit, model) in sorted(found.items()):
-        parameters = {} if limit is None else {"max_conditions": limit, "simplicity": 1}
-        points.append(
-            Point(model, parameters, validation.estimates(limit), validation.confusion(limit))
-        )
+    for _, (most, model) in sorted(found.items()):
+        parameters = {} if most is None else {"max_conditions": most, "simplicity": 1}
+        figures = validation.estimates(most), validation.confusion(most)
+        points.append(Point(model, parameters, *figures))
     suggested = points.suggested()
     return Frontier(replace(point, is_suggested=point is suggested) for point in points)
 

@@ -55,7 +55,14 @@ class Recurrence:
 
 
 class Stability(list[Recurrence]):
-    """In the order of the model's text. It prints as a table."""
+    """In the order of the model's text. It prints as a table.
+
+    >>> from orangecontrib.deeprules import DeepRuleEstimator
+    >>> age = np.linspace(20, 70, 100)[:, None]
+    >>> (found,) = DeepRuleEstimator().stability(age, age[:, 0] > 50)
+    >>> found.share, all(48 < side < 52 for side in found.thresholds)
+    (1.0, True)
+    """
 
     n_subsamples = 0
 

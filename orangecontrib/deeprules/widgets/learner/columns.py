@@ -22,6 +22,8 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from ...logic.text import label_text
 
 _DIRECTIONS = {None: "May move either way", "up": "Never falls  ↗", "down": "Never rises  ↘"}
+#: After the name of a column that has something set. A direction implies an order.
+_MARKS = {None: "(ordered)", "up": "↗", "down": "↘"}
 _SHOWN_CHARACTERS = 120
 
 
@@ -62,7 +64,9 @@ class _Columns(VariableListModel):
         if column is not None and role in (Qt.DisplayRole, Qt.FontRole) and self.words(column):
             bold = QFont()
             bold.setBold(True)
-            return bold if role == Qt.FontRole else f"{column.name} ({self.words(column)})"
+            return (
+                bold if role == Qt.FontRole else f"{column.name} {_MARKS[self.direction(column)]}"
+            )
         return super().data(index, role)
 
 

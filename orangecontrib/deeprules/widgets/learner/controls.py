@@ -82,6 +82,8 @@ class Controls:
         n_set = len(self.columns.describe())
         self.tabs.setTabText(1, f"Columns ({n_set} set)" if n_set else "Columns")
         self.tabs.tabBar().setVisible(is_default)
+        if not is_default:
+            self.tabs.setCurrentIndex(0)
 
     def parameters(self) -> dict[str, Any]:
         """The arguments for the chosen method's learner."""

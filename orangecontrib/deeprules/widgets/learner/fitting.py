@@ -72,7 +72,11 @@ def _described(model: DeepRuleClassifier, data: Table, report: Report) -> Fit:
 
     poll()
     training = replace(model.confusion(data), kind="training")
-    return Fit(model, str(model), training, coverage_of_best(model, data, poll))
+    coverage = coverage_of_best(model, data, poll)
+    if coverage and len(model.classes) == 2:
+        # The published method describes a class that need not be the rarer.
+        training = training.focused_on(model.history[0].target)
+    return Fit(model, str(model), training, coverage)
 
 
 def _reporter(state: TaskState) -> Report:

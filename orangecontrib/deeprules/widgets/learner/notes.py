@@ -14,7 +14,7 @@ def size_text(n_conditions: int) -> str:
 def unused_limit(fit: Fit, limit: int | None, frontier: Frontier | None) -> str:
     """Why a model is smaller than its limit allows, or nothing if it is not."""
     size = fit.model.n_conditions
-    if limit is None or size >= limit:
+    if limit is None or size >= limit or (not size and fit.model.rules.remarks):
         return ""
     start = f"The limit is {limit:,}, but the model has {size_text(size)}"
     if fit.training.accuracy == 1:

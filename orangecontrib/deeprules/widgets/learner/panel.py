@@ -29,8 +29,8 @@ from .stability import StabilityPane
 
 _SEARCHING = "Searching…"
 _CHART_HEIGHT = 236
-#: In digits.
-_CONFUSION_WIDTH = 32
+#: In digits: for two classes, and for more.
+_CONFUSION_WIDTHS = 32, 44
 
 
 class SearchPanel(QWidget):
@@ -76,7 +76,7 @@ class SearchPanel(QWidget):
             header.addWidget(control)
         # The chart stays in place while the buttons and the confusion table come and go.
         header.addStrut(self.stop_button.sizeHint().height())
-        self.confusion.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * _CONFUSION_WIDTH))
+        self._make_room_for(n_classes=2)
         policy = self.confusion.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.confusion.setSizePolicy(policy)
@@ -138,6 +138,7 @@ class SearchPanel(QWidget):
             status += "; size picked on the chart" * is_picked
         self._set_state(status, self.default_button if is_picked else None)
         self.text.setPlainText(fit.text)
+        self._make_room_for(len(model.classes))
         self._fit, self._limit = fit, None if is_picked else limit
         self._set_history(model.history if self.is_published else ())
         self.sizes.mark_sent(model.rules)
@@ -151,9 +152,15 @@ class SearchPanel(QWidget):
         if fit is not None:
             limit = unused_limit(fit, self._limit, self.sizes.frontier)
             rules = fit.model.rules
-            notes = [missed_goal(rules, point), limit, never_predicted(rules), *rules.remarks]
+            notes = [missed_goal(rules, point), limit, never_predicted(rules)]
+            # A constant's text is little else than its remarks.
+            notes += rules.remarks if rules.formulas else ()
         self.notes.setText(" ".join(filter(None, notes)))
         self.notes.setVisible(any(notes))
+
+    def _make_room_for(self, n_classes: int) -> None:
+        digits = "0" * _CONFUSION_WIDTHS[n_classes > 2]
+        self.confusion.setFixedWidth(self.fontMetrics().horizontalAdvance(digits))
 
     def _set_state(self, status: str, button: QPushButton | None = None) -> None:
         self.status.setText(status)

@@ -1,6 +1,7 @@
 """The frontier as a chart: a measure by the number of conditions."""
 
 import math
+import re
 from html import escape
 
 import numpy as np
@@ -20,6 +21,7 @@ _GREY = "#888"
 _MOST_LINEAR = 30
 _TICKS = [step * 10**power for power in range(6) for step in (1, 2, 5)]
 _TIP_LINES, _TIP_WIDTH = 24, 100
+_FOOTNOTES = re.compile("\n\n(?:BLANKS|#) ")
 #: A point answers to the pointer within so many pixels, sideways.
 _REACH = 24
 
@@ -47,7 +49,7 @@ class SizesPlot(GraphicsView):
         self.chart = Chart(AxisItem("left"), PURPLE, "Conditions")
         self._errors = pg.ErrorBarItem(x=np.empty(0), y=np.empty(0), pen=pg.mkPen(PURPLE + "80"))
         self._ring = pg.ScatterPlotItem(size=16, pen=pg.mkPen(ORANGE, width=2.5), brush=None)
-        self._goal = _line("goal", 0, 0.96)
+        self._goal = _line("goal", 0, 0.05)
         self.default_mark = _line("default", 90, 0.94)
         self.suggested_mark = _line("suggested", 90, 0.06)
         for item in (self._goal, self.default_mark, self.suggested_mark, self._errors, self._ring):
@@ -107,7 +109,7 @@ class SizesPlot(GraphicsView):
         if point is frontier.suggested(self._measure):
             roles.append("the smallest within one standard error of the best")
         figures = (f"{m} {estimate_text(m, point.estimates[m])}" for m in frontier.measures)
-        lines = self._sizes.fits[index].text.partition("\n\n# ")[0].splitlines()
+        lines = _FOOTNOTES.split(self._sizes.fits[index].text)[0].splitlines()
         shown = [line[:_TIP_WIDTH] + "…" * (len(line) > _TIP_WIDTH) for line in lines[:_TIP_LINES]]
         text = escape("\n".join(shown + ["…"] * (len(lines) > _TIP_LINES)))
         return f"<b>{', '.join(roles)}</b><br>{'<br>'.join(figures)}<pre>{text}</pre>"

@@ -1,6 +1,6 @@
 """The tab that tells, on request, how often the model's conditions return."""
 
-from AnyQt.QtWidgets import QHeaderView, QLabel, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from AnyQt.QtWidgets import QLabel, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from ...core.stability import Stability
 from .fitting import find_stability
@@ -10,13 +10,13 @@ LEGEND = (
     "Learned again from subsamples, each without one fold of the rows. A condition returns if it, "
     "its opposite or one that splits the rows nearly alike is in the new model."
 )
+_GAP = 24
 
 
 class StabilityPane(RequestPane):
     def __init__(self) -> None:
         self.table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
         self.table.setAlternatingRowColors(True)
-        self.table.header().setSectionResizeMode(QHeaderView.ResizeToContents)
         content = QWidget()
         layout = QVBoxLayout(content)
         layout.addWidget(self.table)
@@ -37,3 +37,6 @@ class StabilityPane(RequestPane):
         titles, *rows = self.result.table()
         self.table.setHeaderLabels(titles)
         self.table.addTopLevelItems([QTreeWidgetItem(row) for row in rows])
+        for column in range(len(titles)):
+            self.table.resizeColumnToContents(column)
+            self.table.setColumnWidth(column, self.table.columnWidth(column) + _GAP)
