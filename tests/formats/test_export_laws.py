@@ -95,7 +95,7 @@ def test_each_dialect_on_its_engine(engine, rules, rows):
 @given(decision_lists())
 def test_each_dialect_parses_with_its_names_and_labels_whole(dialect, rules):
     tree = sqlglot.parse_one(to_sql(rules, ATTRIBUTES, dialect=dialect), find_dialect(dialect).glot)
-    assert {column.name for column in tree.find_all(exp.Column)} <= TYPES.keys()
+    assert {name.name for name in tree.find_all(exp.Identifier) if name.quoted} <= TYPES.keys()
     labels = {case.args["true"].name for case in tree.args["ifs"]}
     assert labels <= set(CLASSES)
 

@@ -188,6 +188,13 @@ def test_portable_sql_gives_no_class_where_double_quotes_mean_text(
     assert run_sql("postgresql", model.to_sql(table), [row]) == ["1"]
 
 
+@pytest.mark.parametrize("engine", ALL_ENGINES[:3])
+def test_a_score_on_a_column_that_may_hold_its_own_name(engine):
+    total = Total(Score("Risk", (Range("7", 5),), (3,)), 1)
+    sql = model_of(total, domain=domain_of([Attribute("7")], "01")).to_sql(score=True)
+    assert run_sql(engine, sql, [{"7": 7}], {"7": "INTEGER"}) == [3]
+
+
 def test_a_constant_model_needs_no_column():
     model = model_of(domain=PEOPLE)
     assert run_sql("sqlite", model.to_sql(), [{"z": 1}]) == ["no"]

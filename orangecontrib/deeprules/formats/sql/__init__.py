@@ -7,7 +7,7 @@ from ...logic.rules import DecisionList
 from ..writing.columns import columns_of
 from .dialects import DIALECTS, PORTABLE, find_dialect
 from .guard import guard_lines
-from .writer import SqlWriter, TooDeep
+from .writer import NULL, SqlWriter, TooDeep
 
 __all__ = ["DIALECTS", "to_sql"]
 
@@ -46,10 +46,10 @@ def to_sql(
         cases, default = writer.result(rules, probability_of, score, branch)
         needs_guard = chosen is PORTABLE and not table
         guards = guard_lines(columns[name] for name in writer.names) if needs_guard else []
-        if cases or guards:
+        if cases:
             code = writer.case(cases, default, guards)
-        elif not default.size:
-            code = writer.case([(writer.constant(True), default)], default)
+        elif guards or not default.size:
+            code = writer.case([(writer.constant(True), default)], NULL, guards)
         else:
             code = default.enclosed() if default.operator else default
         text = str(writer.checked(code))
