@@ -33,6 +33,7 @@ from .outcome import Outcome
 from .planting import plant, reworded
 from .population import Population
 from .pricing import Pricing
+from .reading import gathered
 from .runner import Job
 
 _ROUNDS = 5
@@ -137,11 +138,13 @@ class Discovery:
         task = pricing.task(pricing.usual._replace(price=price), 0)
         core = population.runner.run(task, Job(PRUNE, population.best.tree))
         for rows, bits in self._regions(core.tree)[:1]:
-            tables = self._scanner.tables(rows, self._target, self._work(bits, True))
-            if self._scanner.has_selector(tables):
+            scanner, work = self._scanner, self._work(bits, explains_nothing=True)
+            if scanner.has_selector(scanner.tables(rows, self._target, work)):
+                # A split takes two conditions, and brings a third. It should save twice their price.
                 splits = min(pricing.max_size // 3, int(bits / population.price / 6))
-                bins = self._scanner.bins
-                tree = Selection(pricing.candidates, bins, self._target, self._climb, splits)
+                tree = Selection(
+                    pricing.candidates, scanner, self._target, work, self._climb, splits
+                )
                 return [[Lead(tree.grow(rows))]]
         return []
 
@@ -195,7 +198,9 @@ class Discovery:
         task = task._replace(limits=task.limits._replace(max_size=10 * MAX_SIZE))
         best = min(runner.run_all(task, [Job(EVALUATE, t) for t in trees]), key=lambda t: t.cost)
         pruned = runner.run(task, Job(PRUNE, best.tree))
-        return [Lead(factor(decode(pruned.tree, pricing.candidates.formula)), is_opposite)]
+        union = decode(pruned.tree, pricing.candidates.formula)
+        forms = [union, gathered(union)] if self._settings.at_least else [union]
+        return [Lead(factor(form), is_opposite) for form in dict.fromkeys(forms)]
 
     def _planted(
         self, leads: Sequence[Lead], may_turn: bool = False

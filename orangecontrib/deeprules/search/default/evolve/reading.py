@@ -9,7 +9,7 @@ import numpy as np
 from ....logic.conditions import Condition
 from ....logic.formula import And, AtLeast, Formula, Or, count_conditions, operator, parts
 from ....logic.rewrite.simplify import flatten
-from ....logic.rewrite.transform import join, transform
+from ....logic.rewrite.transform import join, operands, transform
 
 #: An `at least k` is spelled out if that takes no more terms than this.
 _MOST_TERMS = 20
@@ -35,6 +35,34 @@ def spelled_out(formula: Formula) -> Formula:
         return Or(tuple(And(term) for term in combinations(node.children, node.k)))
 
     return transform([formula], spelled)[0]
+
+
+def gathered(formula: Formula) -> Formula:
+    """An OR of ANDs, or the reverse, with the terms that pick any k of some parts as one vote.
+
+    >>> from orangecontrib.deeprules.logic.conditions import Range
+    >>> vote = AtLeast(2, (Range("x", 1), Range("y", 1), Range("z", 1)))
+    >>> gathered(spelled_out(vote)) == vote
+    True
+    """
+    if not isinstance(formula, And | Or):
+        return formula
+    is_and = isinstance(formula, And)
+    groups: list[tuple[dict[Formula, None], list[Formula]]] = []
+    for term in formula.children:
+        voters, terms = dict.fromkeys(operands(term, not is_and)), [term]
+        for group in [group for group in groups if not group[0].keys().isdisjoint(voters)]:
+            groups.remove(group)
+            voters, terms = group[0] | voters, group[1] + terms
+        groups.append((voters, terms))
+    children = []
+    for voters, terms in groups:
+        picks = {frozenset(operands(term, not is_and)) for term in terms}
+        k = len(next(iter(picks)))
+        if all(len(pick) == k for pick in picks) and len(picks) == math.comb(len(voters), k) > 1:
+            terms = [operator(len(voters) - k + 1 if is_and else k, voters)]
+        children += terms
+    return join(children, is_and)
 
 
 def undisguised(formula: Formula, rows_of: RowsOf) -> Formula:

@@ -1,6 +1,7 @@
 """Each column as a few bins of rows: its labels, or ranges that hold about equally many."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -59,8 +60,11 @@ class Bins:
         self.column = np.repeat(np.arange(len(self.counts), dtype=np.int64), self.counts)
         #: [bin, word]
         self.bits = np.concatenate(blocks, out=aligned_words(len(self.column), blocks[0].shape[1]))
-        self.tiles = to_tiles(self.bits)
         self.is_numeric = np.array([each.labels is None for each in self.attributes], bool)
+
+    @cached_property
+    def tiles(self) -> np.ndarray:
+        return to_tiles(self.bits)
 
     def halves(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Ways to part each column's bins in two: their rows, their columns, and their ranks.

@@ -14,6 +14,8 @@ from .bins import RANGES, Bins
 _WORDS_PER_CELL = 24
 #: A table is counted on no fewer words than this, or not at all.
 _FEWEST_WORDS = 16
+#: More columns than this would take too much memory, as each pair takes several numbers.
+_MOST_COLUMNS = 1200
 #: Chance passes a test in one scan of e to this power.
 CAUTION = 4.0
 _BEYOND_ANY_COLUMN = 1.5
@@ -82,6 +84,8 @@ def affordable_rows(bins: Bins, rows: np.ndarray, work: float) -> np.ndarray | N
     """The rows, or those in evenly spread words, on which all tables take so many words."""
     occupied = np.flatnonzero(rows)
     n_words = int(2 * work / len(bins.column) ** 2) - _WORDS_PER_CELL
+    if len(bins.counts) > _MOST_COLUMNS:
+        return None
     if n_words >= len(occupied):
         return rows
     if n_words < _FEWEST_WORDS:

@@ -12,8 +12,7 @@ from ....logic.formula import ALWAYS, NEVER, Formula, count_conditions
 from ....logic.rewrite.transform import join, spliced
 from ..conditions.candidates import Candidates
 from ..kernels.arrays import FORBIDDEN
-from .bins import Bins
-from .pairs import PairTables
+from .scanner import Scanner
 
 #: A selector with more conditions than this is split at so many of them, evenly spread.
 _MOST_SPLITS = 64
@@ -25,12 +24,14 @@ class Selection:
     def __init__(
         self,
         candidates: Candidates,
-        bins: Bins,
+        scanner: Scanner,
         target: int,
+        work: float,
         climb: Callable[[np.ndarray], Formula],
         max_splits: int,
     ) -> None:
-        self._candidates, self._training, self._bins = candidates, candidates.training, bins
+        self._candidates, self._training, self._bins = candidates, candidates.training, scanner.bins
+        self._scanner, self._work = scanner, work
         self._target, self._climb, self._splits_left = target, climb, max_splits
 
     def grow(self, rows: np.ndarray, is_and: bool = False) -> Formula:
@@ -61,7 +62,8 @@ class Selection:
 
     def _split(self, rows: np.ndarray) -> int | None:
         """The condition on the best selector after which the other columns say most."""
-        column = PairTables(self._bins, self._training, rows, self._target).selector(1)
+        tables = self._scanner.tables(rows, self._target, self._work)
+        column = tables and tables.selector(1)
         if column is None:
             return None
         options = self._candidates_on(self._bins.attributes[column].name)
