@@ -11,7 +11,7 @@ from scipy.stats import chi2_contingency
 from searching import never_cancel
 
 from orangecontrib.deeprules.logic.evaluate import Truth
-from orangecontrib.deeprules.logic.formula import columns, count_conditions, scores
+from orangecontrib.deeprules.logic.formula import columns, count_conditions, depth, scores
 from orangecontrib.deeprules.search.default.evolve.reading import count_negations
 from orangecontrib.deeprules.search.default.interactions.bins import Bins
 from orangecontrib.deeprules.search.default.interactions.grid import Axis, fit_grid
@@ -78,6 +78,11 @@ def accuracy(name, seed, **options):
 def test_a_hidden_concept_is_learned_in_few_conditions(name, seed):
     right, rules = accuracy(name, seed)
     assert right > 0.99 and count_conditions(*rules.formulas) <= 1.25 * CONCEPTS[name][-1]
+
+
+def test_within_two_levels_a_parity_is_an_or_of_ands():
+    right, rules = accuracy("3 bits of 100", 0, max_depth=2)
+    assert right == 1 and depth(*rules.formulas) <= 2
 
 
 def test_without_counting_a_parity_is_ands_and_ors():

@@ -140,7 +140,7 @@ class Discovery:
         for rows, bits in self._regions(core.tree)[:1]:
             scanner, work = self._scanner, self._work(bits, explains_nothing=True)
             if scanner.has_selector(scanner.tables(rows, self._target, work)):
-                # A split takes two conditions, and brings a third. It should save twice their price.
+                # A split brings three conditions, and should save twice their price.
                 splits = min(pricing.max_size // 3, int(bits / population.price / 6))
                 tree = Selection(
                     pricing.candidates, scanner, self._target, work, self._climb, splits

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....logic.formula import Formula, scores
+from ....logic.formula import Formula, depth, scores
 from ....logic.frame import Attribute
 from ...jit import ensure_compiled
 from ..conditions.screening import telling_columns
@@ -106,6 +106,9 @@ class Scanner:
             opposite = Synthesis(settings).shortest(grid.axes, -grid.table)
             if brevity(opposite) < brevity(leads[0].formula):
                 leads.insert(0, Lead(opposite, True))
+            is_too_deep = depth(leads[0].formula) > settings.depth_limit
+            if is_too_deep and (grid.table > 0).sum() * len(group) <= settings.size_limit:
+                leads = [Lead(Synthesis(settings).cell_by_cell(*grid))]
             # A count is one leaf to the search, which would not see its depth.
             if settings.at_least and settings.max_depth is None:
                 counting = Synthesis(settings, may_count=True).shortest(*grid)

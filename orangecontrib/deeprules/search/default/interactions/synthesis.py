@@ -49,6 +49,17 @@ class Synthesis:
                 self._known[key] = self._agreement(axes, table) or self._several(axes, table)
         return self._known[key]
 
+    def cell_by_cell(self, axes: tuple[Axis, ...], table: np.ndarray) -> Formula:
+        """The same as an OR of ANDs, for when no more depth is allowed."""
+        sides = [
+            [self.shortest((axis,), marks) for marks in 2 * np.eye(axis.length, dtype=np.int8) - 1]
+            for axis in axes
+        ]
+        cells = (
+            [own[n] for own, n in zip(sides, cell, strict=True)] for cell in np.argwhere(table > 0)
+        )
+        return join([join(spliced(cell, True), True) for cell in cells], False)
+
     def _several(self, axes: tuple[Axis, ...], table: np.ndarray) -> Formula:
         parted = self._parted(axes, table)
         size, tuning = count_conditions(parted), self._settings.tuning.evolution
