@@ -3,6 +3,7 @@
 import itertools
 
 import awkward
+import learned
 import numba
 import numpy as np
 import pytest
@@ -173,6 +174,22 @@ def test_rows_beside_a_cut_are_not_fitted_by_chance_conditions():
     columns = [ContinuousVariable(f"x{index}") for index in range(len(x))]
     data = Table.from_numpy(Domain(columns, awkward.labels("y", 12)), x.T, stripes)
     assert language.columns(*DeepRuleLearner()(data).rules.formulas) == ["x0"]
+
+
+def test_bands_of_one_column_are_listed_in_order():
+    x = np.random.default_rng(0).random((3, 4000))
+    classes = np.random.default_rng(1).permutation(20)[(x[0] * 20).astype(int)]
+    rules = learned.fit(learned.numbers(x, classes))
+    assert [formula.low for formula in rules.formulas] == [None] * 19
+    assert [formula.high for formula in rules.formulas] == pytest.approx(
+        np.arange(1, 20) / 20, abs=0.002
+    )
+
+
+def test_tiers_follow_the_side_that_leaves_them_shortest():
+    model = DeepRuleLearner()(Table("titanic"))
+    assert model.rules.classes[model.rules.branches[0].outcome] == "yes"
+    assert model.n_conditions <= 7 and not language.concepts(*model.rules.formulas)
 
 
 def test_missing_values_can_be_the_rule():

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import replace
 
-from ..conditions import Missing, OneOf, Range
+from ..conditions import Comparison, Missing, OneOf, Range
 from ..formula import (
     ALWAYS,
     NEVER,
@@ -64,7 +64,9 @@ def _unabsorbed(children: list[Formula], is_and: bool) -> list[Formula]:
 def _merged(children: list[Formula], is_and: bool) -> list[Formula]:
     result: list[Formula] = []
     for child in children:
-        for index, earlier in enumerate(result if isinstance(child, OneOf | Range) else ()):
+        for index, earlier in enumerate(
+            result if isinstance(child, OneOf | Range | Comparison) else ()
+        ):
             both = merge_conditions(earlier, child, is_and)
             if both is not None:
                 result[index] = both
@@ -80,6 +82,9 @@ def merge_conditions(first: Formula, second: Formula, is_and: bool) -> Formula |
         return _merge_sets(first, second, is_and)
     if isinstance(first, Range) and isinstance(second, Range) and first.column == second.column:
         return _merge_ranges(first, second, is_and)
+    if is_and and isinstance(first, Comparison) and isinstance(second, Comparison):
+        is_alike = replace(second, low=first.low, high=first.high) == first
+        return _merge_ranges(first, second, is_and) if is_alike else None
     return None
 
 
@@ -97,7 +102,9 @@ def _merge_sets(first: OneOf, second: OneOf, is_and: bool) -> Formula | None:
     return Missing(first.column, negated=True) if negated else NEVER
 
 
-def _merge_ranges(first: Range, second: Range, is_and: bool) -> Formula | None:
+def _merge_ranges(
+    first: Range | Comparison, second: Range | Comparison, is_and: bool
+) -> Formula | None:
     lows = [side.low for side in (first, second) if side.low is not None]
     highs = [side.high for side in (first, second) if side.high is not None]
     # Positive between ranges that lie apart, and zero where they touch.

@@ -1,6 +1,7 @@
 """The one cost by which formulas, scores and their mixtures are compared, in nats."""
 
 import copy
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -66,6 +67,12 @@ def entropy(tables: np.ndarray) -> np.ndarray:
     return xlogy(sizes, sizes) - xlogy(tables, np.maximum(tables, 0)).sum(axis=-1)
 
 
+def nats_per_class(sizes: np.ndarray) -> float:
+    """Each further class brings nats of its own, and needs rows and conditions of its own."""
+    nats = float(entropy(sizes))
+    return nats / max(math.exp(nats / sizes.sum()) - 1, 1)
+
+
 def ranking(table: np.ndarray) -> float:
     """The AUC of a [group, class] table: each class's against the rest, weighted by their sizes."""
     sizes = table.sum(axis=1, keepdims=True)
@@ -98,8 +105,7 @@ class Costs:
         self.totals = self.tables(self.present)
         #: What the classes of the present rows take with no model.
         self.nats = float(entropy(self.totals))
-        # Each further class brings nats of its own, and needs conditions of its own.
-        share = self.nats / max(np.exp(self.nats / self.totals.sum()) - 1, 1)
+        share = nats_per_class(self.totals)
         #: What any condition costs, for being one more to read.
         self.size_price = self.tuning.size_price * (share / 1000) ** self.tuning.size_power
         self.size_price *= settings.brevity
@@ -167,10 +173,10 @@ class Costs:
         proof = draft.chance(tuning) + tuning.score_price * draft.n_scores
         return (proof + tuning.tier_proof * draft.n_tiers) * self.settings.thrift
 
-    def outdoes(self, draft: Draft, rival: Draft) -> bool:
+    def outdoes(self, draft: Draft, rival: Draft, margin: float = 0.0) -> bool:
         """Whether a draft costs less, and not just by its ranking, which chance soon improves."""
         own, other = (entropy(each.table).sum() + self.proof(each) for each in (draft, rival))
-        return self(draft) < self(rival) and own < other
+        return self(draft) < self(rival) and own + margin < other
 
     def __call__(self, draft: Draft) -> float:
         return self.loss(draft) + self.proof(draft) + self.size_price * draft.size
@@ -189,7 +195,8 @@ def expected_table(table: np.ndarray, chance: float, tuning: ScoreTuning) -> np.
     if doubt < 1e-6:
         return table
     expected = (
-        smoothed_shares(table, IMAGINED * min(_FULL_DOUBT * doubt, 1)) ** (1 - doubt) * totals**doubt
+        smoothed_shares(table, IMAGINED * min(_FULL_DOUBT * doubt, 1)) ** (1 - doubt)
+        * totals**doubt
     )
     # Groups keep their sizes, and classes theirs.
     for _ in range(3):

@@ -17,7 +17,7 @@ from .compose.choosing import choose
 from .compose.covering import cover
 from .compose.parts import PartFinder
 from .conditions.candidates import Candidates
-from .costs import Costs, Draft, entropy
+from .costs import Costs, Draft, nats_per_class
 from .evolve.runner import Runner
 from .finish.polishing import Description, polish
 from .goals import Decider
@@ -51,7 +51,7 @@ class Found(NamedTuple):
     deciding_rate: float = 0.5
     #: For a constant draft: what was tried, in words.
     searched: str = ""
-    #: Whether a score beat the formula of any class.
+    #: Whether a score beat the formula of every class.
     is_scored: bool = False
 
 
@@ -74,7 +74,7 @@ class Search:
         most, may_score = int(SAMPLE_ROWS * settings.stamina**0.5), True
         # A score of noisy rows is settled by far fewer of them than a formula's rare terms are.
         enough = settings.tuning.scores.pilot_nats * settings.stamina
-        n_pilot = int(len(y) * enough / max(float(entropy(sizes)), 1))
+        n_pilot = int(len(y) * enough / max(nats_per_class(sizes), 1))
         if settings.at_least and n_pilot < min(len(y) / 2, most):
             pilot = self._on(self._sample(stratified(y, n_pilot, settings.random_state)))
             if pilot.is_scored:
@@ -119,7 +119,7 @@ class Search:
             drafts,
             costs.decider.deciding_rate(costs.expected(drafts[-1])),
             "" if drafts[-1].formulas else finder.describer(self._decider.focus).searched(),
-            any(finding.is_score for finding in assembler.findings),
+            all(finding.is_score for finding in assembler.findings),
         )
 
     def _sample(self, rows: np.ndarray) -> Training:

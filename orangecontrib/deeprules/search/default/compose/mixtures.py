@@ -1,11 +1,15 @@
-"""Drafts that are not one part for each class: a formula before a score, and one score for all."""
+"""Drafts that are not one part for each class: formula and score, one score, or one column."""
 
 from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 
-from ....logic.formula import Formula, conditions
+from ....logic.cells import number_cells, thresholds
+from ....logic.conditions import Range
+from ....logic.evaluate import Truth
+from ....logic.formula import Formula, columns, conditions, count_conditions
+from ....logic.rules import route
 from ..costs import Draft
 from ..finish.polishing import Description
 from ..scores.cards import FEWEST_ITEMS, Card
@@ -21,6 +25,35 @@ def mixtures(assembler: Assembler) -> Iterator[Draft]:
     finder = assembler.finder
     if finder.may_score and finder.costs.settings.uses("mixtures"):
         yield from (_formula_and_score if finder.is_binary else _one_score)(assembler)
+    yield from _other_side(assembler) if finder.is_binary else _along_one_column(assembler)
+
+
+def _other_side(assembler: Assembler) -> Iterator[Draft]:
+    """Of two classes: the opposite formula, if tiers would have to say this one again."""
+    (finding,) = assembler.findings
+    if finding.is_score or not finding.best:
+        return
+    plain, *tiered = assembler.assemble([finding.best])
+    if any(each.formulas[:1] != plain.formulas for each in tiered):
+        describer = assembler.finder.describer(finding.target)
+        if description := describer.other_side(finding.outcome, finding.present):
+            yield from assembler.assemble([Part(finding.target, description)])[1:]
+
+
+def _along_one_column(assembler: Assembler) -> Iterator[Draft]:
+    """Where classes are bands of one column: a branch for each band, in order, with one side."""
+    formulas = assembler.assemble(assembler.best_parts)[0].formulas
+    tests = conditions(*formulas)
+    if len(columns(*formulas)) != 1 or not all(isinstance(each, Range) for each in tests):
+        return
+    column, cuts = tests[0].column, thresholds(tests)
+    is_time = assembler.costs.training.examples.frame.attribute(column).is_time
+    taken = route(formulas, Truth(number_cells(column, cuts)))[:-1]
+    ends = np.flatnonzero(np.diff(taken)).tolist()
+    if len(ends) < count_conditions(*formulas):
+        yield from assembler.split(
+            [Range(column, None, cuts[end], is_time) for end in ends], [], []
+        )
 
 
 def _formula_and_score(assembler: Assembler) -> Iterator[Draft]:

@@ -14,7 +14,8 @@ from ....logic.rewrite.transform import join
 from ..conditions.candidates import Candidates
 from ..costs import Costs, Draft
 from ..kernels.arrays import FORBIDDEN
-from .selection import Selection, Term
+from .selection import Selection
+from .terms import Term
 
 #: Fewer items are an AND or an OR, wherever they are cut.
 FEWEST_ITEMS = 3

@@ -16,7 +16,7 @@ _RESIDUALS = 1 / (1 + np.exp(_MARGINS))
 #: A row's residual, and four times its variance.
 _NUMBERS = np.array([_RESIDUALS, 4 * _RESIDUALS * (1 - _RESIDUALS)])
 _CODES = [1, 1 << SECOND] @ np.rint(_NUMBERS * (FULL << FRACTION)).astype(np.int64)
-_MOST_STEPS = 12
+_MOST_STEPS, _LONGEST_STEP = 12, 4
 #: Nats that are not worth another step.
 _TOLERANCE = 0.1
 
@@ -34,6 +34,16 @@ class Fit(NamedTuple):
     covariance: np.ndarray
     #: Where Newton's method would go next, which the grid or the tolerance kept it from.
     step: np.ndarray
+
+
+class Widened(NamedTuple):
+    #: [set]: its weight, and the loss's curvature along it, when the other weights follow.
+    weight: np.ndarray
+    curvature: np.ndarray
+    #: [set, feature]: by how much each other weight falls as its own rises.
+    explained: np.ndarray
+    #: [set]: whether it is a sum of the features already.
+    is_said: np.ndarray
 
 
 class Logistic:
@@ -76,6 +86,32 @@ class Logistic:
                 break
         assert best is not None
         return best
+
+    def widened(self, fit: Fit, sets: np.ndarray) -> Widened:
+        """What each of some further sets would do to a fit, by a quadratic model of the loss."""
+        shared = self.variances(fit.planes, sets, fit.sets)
+        residual, size = (each[:, 0] for each in self.residuals(fit.planes, sets, fit.sets[:1]))
+        explained = shared @ fit.covariance
+        own = np.maximum(shared[:, 0] - (explained * shared).sum(axis=1), 0)
+        # Where a small group is far from what was expected, the loss soon curves more steeply.
+        curvature = own * np.sqrt(np.maximum(size / (2 * shared[:, 0] + 1e-3), 1)) + self.ridge
+        is_said = own < 1.05 * self.ridge * (explained[:, 1:] ** 2).sum(axis=1)
+        return Widened((residual - shared @ fit.step) / curvature, curvature, explained, is_said)
+
+    def refit(self, fit: Fit, added: np.ndarray | None, dropped: int | None) -> Fit:
+        """With one more [1, word] set, one fewer, or both, from where the old fit points."""
+        sets, weights, covariance = fit.sets, fit.weights + fit.step, fit.covariance
+        if added is not None:
+            weight, curvature, explained, _ = self.widened(fit, added)
+            change = np.append(-explained, 1)
+            sets = np.concatenate([sets, added])
+            weights = np.append(weights, 0) + weight.clip(-_LONGEST_STEP, _LONGEST_STEP) * change
+            covariance = np.outer(change, change) / curvature
+            covariance[:-1, :-1] += fit.covariance
+        if dropped is not None:
+            kept, ties = np.arange(len(sets)) != dropped, covariance[dropped]
+            sets, weights = sets[kept], (weights - ties * weights[dropped] / ties[dropped])[kept]
+        return self.fit(sets, weights)
 
     def residuals(
         self, planes: np.ndarray, left: np.ndarray, right: np.ndarray

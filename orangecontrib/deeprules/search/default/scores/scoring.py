@@ -11,10 +11,10 @@ from ..conditions.candidates import Candidates
 from ..costs import Costs
 from .cards import Card, make_card, whole_points
 from .logistic import Logistic
-from .selection import Bounds, Selection, Selector
+from .selection import Selection, Selector
+from .terms import Bounds, Terms
 
-#: The most conditions in one score, and the greatest depth of an item.
-MOST_CONDITIONS = 120
+#: The greatest depth of an item.
 _ITEM_DEPTH = 2
 #: Nats that a score must gain beyond those that name its conditions.
 _SIGNIFICANCE = 3.0
@@ -49,17 +49,12 @@ class Scoring:
         if nested or given:
             candidates, literals = candidates.with_formulas([*given, *nested])
         locks = set(unify(settings.locked))
-        terms = {(literal,): item for literal, item in zip(literals, given, strict=False)}
-        self._locked = {t for t, item in terms.items() if locks.intersection(distinct_nodes(item))}
+        first = {(literal,): item for literal, item in zip(literals, given, strict=False)}
+        self._locked = {t for t, item in first.items() if locks.intersection(distinct_nodes(item))}
         self._candidates = directions.restrict(candidates, None)
+        longest = (longest_term or tuning.longest_term) if room else 1
         bounds = Bounds(
-            MOST_CONDITIONS,
-            (longest_term or tuning.longest_term) if room else 1,
-            n_plain,
-            costs.size_price,
-            settings.thrift,
-            slope * directions.of_candidates(candidates),
-            self._locked,
+            longest, n_plain, slope * directions.of_candidates(candidates), self._locked
         )
         stakes = costs.decider.stakes**tuning.stake_power
         stakes /= (stakes**2 / costs.totals).sum() / (stakes / costs.totals).sum()
@@ -67,8 +62,9 @@ class Scoring:
         word_weight = costs.word_weight * (stakes * [-1, 1])[costs.word_class]
         logistic = Logistic(word_weight, totals.sum(), tuning.ridge)
         flat = logistic.fit(costs.present[None], np.log(totals[1:] / totals[0]))
-        self._selector = Selector(self._candidates, logistic, flat, bounds, tuning, poll)
-        self._selector.run(list(terms))
+        self._terms = Terms(self._candidates, logistic, flat, bounds, costs)
+        self._selector = Selector(self._terms, logistic, flat, tuning, poll)
+        self._selector.run(list(first))
 
     @cached_property
     def card(self) -> Card | None:
@@ -79,6 +75,11 @@ class Scoring:
     def plainest(self) -> Card | None:
         """One point for each of the strongest items."""
         return self._card(self._selector.now, 1) if self._is_real() else None
+
+    @property
+    def proof(self) -> float:
+        """What the best card's items owe to chance, by how likely their columns were to matter."""
+        return self._selector.price - self._costs.size_price * self._selector.now.size
 
     def smaller(self) -> list[tuple[Card, float]]:
         """Cards of rising size up to the best one's, each with the nats that its items save."""
@@ -98,7 +99,7 @@ class Scoring:
         return make_card(self._name, selection, points, self._candidates, self._locked)
 
     def _is_real(self) -> bool:
-        naming, seen = self._selector.naming, self._selector.by_size
+        naming, seen = self._terms.naming, self._selector.by_size
         return bool(self._selector.now.terms) and any(
             seen[0].fit.loss - fit.loss
             > _SIGNIFICANCE + sum(naming[literal >> 1] for term in terms for literal in term)

@@ -22,9 +22,9 @@ class ScoreTuning(NamedTuple):
     floor_worth: float = 4.0
 
     #: What an item's condition must gain if its column matters alone. In another column it must
-    #: gain the nats that name it, and this margin.
+    #: gain the nats that name it, less this many.
     item_price: float = 2.2
-    strict_margin: float = -1.0
+    leniency: float = 1.0
     #: A column starts to matter where it gains this share of the nats that name a condition.
     doubt: float = 0.1
     #: Further prices: of joining a condition to an item, of one that goes against its own effect,
@@ -35,6 +35,9 @@ class ScoreTuning(NamedTuple):
     longest_term: int = 3
     #: How often all items are looked at again after the search has stalled.
     rescans: int = 1
+    #: The columns that a scan proposes: of all rows, and of one item's.
+    leads: int = 16
+    leads_per_item: int = 3
     ridge: float = 2.0
     #: The most points for an item, and what each item pays for each doubling of them.
     most_points: int = 9
@@ -59,13 +62,12 @@ class ScoreTuning(NamedTuple):
     fewest_items: int = 4
     #: Evolution is skipped if the score saves this share more of the nats than the quick formula,
     #: and still leaves that share of them.
+    clear_lead: float = 0.02
+    noisy_share: float = 0.15
     #: That is asked only where the classes take this many nats.
     sketch_nats: float = 2500.0
     #: Of more rows than take twice this many nats, a sample first shows whether a score wins.
     pilot_nats: float = 18_000.0
-    clear_lead: float = 0.02
-    noisy_share: float = 0.15
-
     #: A formula that is right on this share of its rows is neither skipped nor outdone unmixed.
     sure_share: float = 0.96
     #: Without scores, shorter formulas are tried where the best leaves this share of the nats.
