@@ -277,6 +277,7 @@ class TestFrontier(DeepRulesTest):
         assert pane.result is None and "20 of 20" not in self.report()
 
     def test_the_window_fits_a_laptop(self):
+        self.widget.setStyleSheet("* { font-size: 12px }")  # The default differs between Qts.
         simulate.combobox_activate_item(self.widget.controls.goal, "A given precision")
         self.fit(self.data)
         size = self.widget.sizeHint()
