@@ -103,7 +103,8 @@ def prefer_and_or(population: Population) -> None:
     plain.reprice(tariff, [negated(tree) if best.tree["dual"][0] else tree])
     allowance = tuning.plain_words * plain.price
     cost = plain.runner.run(plain.task, Job(EVALUATE, best.tree)).cost + allowance
-    if best.is_nearly_exact and cost < plain.best.cost < _WITHIN_REACH * cost:
+    is_rule = is_exact(best, pricing.class_bits, tuning)
+    if is_rule and cost < plain.best.cost < _WITHIN_REACH * cost:
         plain.evolve()
     if plain.best.cost <= cost and plain.best.errors <= _AS_RIGHT * best.errors + NO_ERRORS:
         population.become(plain)

@@ -11,13 +11,15 @@ from ....logic.rewrite.factor import factor
 from ....logic.rewrite.transform import transform
 from ..finish.polishing import Description, polish
 from ..interactions.synthesis import COUNT
-from ..kernels.arrays import FORBIDDEN
-from .genome import literals_of, with_dual
+from ..kernels.arrays import FORBIDDEN, GATE
+from .genome import has_votes, literals_of, with_dual
 from .outcome import Outcome
 from .reading import count_negations, undisguised
 
 #: Two classes are clearly unequal if the rarer has under this share.
 _RARE = 0.45
+#: With so many repeated conditions, factoring may find something though no two terms share one.
+_MANY_REPEATS = 6
 
 
 class Finisher:
@@ -64,8 +66,13 @@ class Finisher:
         locks = concepts(draft.formula)
         # A noisy formula's limit is lower than the user's.
         max_depth = max(outcome.task.limits.max_depth, depth(draft.formula))
-        rewrites = [lambda f: undisguised(f, lambda part: training.covered(part) & present)]
-        for rewrite in [] if locks else rewrites + [factor] * settings.uses("factoring"):
+        tree = outcome.best.tree
+        rewrites: list[Callable[[Formula], Formula]] = []
+        if has_votes(tree):
+            rewrites.append(lambda f: undisguised(f, lambda part: training.covered(part) & present))
+        if settings.uses("factoring") and _may_factor(tree):
+            rewrites.append(factor)
+        for rewrite in [] if locks else rewrites:
             if depth(formula := rewrite(draft.formula)) <= max_depth:
                 draft = draft._replace(formula=formula)
         settled = candidates.fully_cut if settings.uses("exact thresholds") else None
@@ -87,3 +94,11 @@ class Finisher:
             return node.body if isinstance(node, Concept) else node
 
         return transform([formula], named)[0]
+
+
+def _may_factor(tree: np.ndarray) -> bool:
+    """Whether two terms side by side share a condition, or many conditions are repeated."""
+    leaves = tree[tree["literal"] != GATE]
+    literals, grandparents = leaves["literal"].tolist(), tree["parent"][leaves["parent"]].tolist()
+    is_shared = len(set(zip(literals, grandparents, strict=True))) < len(literals)
+    return is_shared or len(literals) - len(set(literals)) >= _MANY_REPEATS

@@ -105,9 +105,10 @@ class Describer:
                 return self._outcome(population, is_evident=True)
             population.found(tariff, founders)
         if not (try_exact and evolve_exact(population, discovery)):
-            self._sharpen(population)
+            has_moved, cost = self._sharpen(population), population.best.cost
             evolve_usual(population)
-            if not population.is_spent and self._sharpen(population):
+            is_new = population.best.cost < cost - self._tuning.strong_prices * population.price
+            if (has_moved or is_new) and not population.is_spent and self._sharpen(population):
                 evolve_usual(population)
             discovery.untangle()
             prefer_and_or(population)
