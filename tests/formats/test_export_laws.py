@@ -97,7 +97,7 @@ def test_each_dialect_parses_with_its_names_and_labels_whole(dialect, rules):
     tree = sqlglot.parse_one(to_sql(rules, ATTRIBUTES, dialect=dialect), find_dialect(dialect).glot)
     assert {name.name for name in tree.find_all(exp.Identifier) if name.quoted} <= TYPES.keys()
     labels = {case.args["true"].name for case in tree.args["ifs"]}
-    assert labels <= set(CLASSES)
+    assert labels <= {*CLASSES, "NULL"}
 
 
 def test_the_spreadsheet_formula():

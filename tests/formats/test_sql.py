@@ -118,7 +118,7 @@ def test_names_and_labels_stay_text(text):
     assert_exports_give([text, "no"], model, rows)
     for dialect in DIALECTS:
         tree = sqlglot.parse_one(model.to_sql(dialect=dialect), find_dialect(dialect).glot)
-        assert tree.find(sqlglot.exp.Column).name == text == tree.args["ifs"][0].args["true"].name
+        assert tree.find(sqlglot.exp.Column).name == text == tree.args["ifs"][-1].args["true"].name
 
 
 @pytest.mark.parametrize("engine", ALL_ENGINES)
@@ -158,6 +158,7 @@ def result_or_none(engine, sql, row):
 #: A column, a condition on it, and a value that satisfies it.
 COLUMNS = [
     (Attribute("x"), Range("x", None, 5), 1),
+    (Attribute("fat"), Range("fat", None, 5), 1),
     (Attribute("7"), Range("7", 5), 7),
     (Attribute("x", is_time=True), Missing("x", negated=True), "2020-01-05"),
     (Attribute("x", ("a", "b")), OneOf("x", ("a",), negated=True), "b"),
@@ -193,6 +194,17 @@ def test_a_score_on_a_column_that_may_hold_its_own_name(engine):
     total = Total(Score("Risk", (Range("7", 5),), (3,)), 1)
     sql = model_of(total, domain=domain_of([Attribute("7")], "01")).to_sql(score=True)
     assert run_sql(engine, sql, [{"7": 7}], {"7": "INTEGER"}) == [3]
+
+
+@pytest.mark.parametrize("dialect", [None, "sqlite"])
+@pytest.mark.parametrize("is_time", [False, True])
+def test_text_that_sqlite_would_misread_gives_no_class(dialect, is_time):
+    model = model_of(Range("x", 5), domain=domain_of([Attribute("x", None, is_time)], "01"))
+    cells = ["1,926.23", "1,5", "about 7", "#DIV/0!", "18/09/2020", "2020/09/18", "18 Sep 2020"]
+    cells += ["18.09.2020", "18-09-2020"] * is_time
+    rows = [{"x": cell} for cell in (*cells, "-1.5e-3", " 6")]
+    labels = run_sql("sqlite", model.to_sql(dialect=dialect), rows)
+    assert labels == [*[None] * len(cells), "0", "1"]
 
 
 def test_a_constant_model_needs_no_column():

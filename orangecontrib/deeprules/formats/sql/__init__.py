@@ -44,8 +44,9 @@ def to_sql(
     def write(is_tight: bool) -> str:
         writer = SqlWriter(columns, chosen, table, is_tight)
         cases, default = writer.result(rules, probability_of, score, branch)
-        needs_guard = chosen is PORTABLE and not table
-        guards = guard_lines(columns[name] for name in writer.names) if needs_guard else []
+        read = [(columns[name], quoted) for name, quoted in writer.names.items()]
+        may_be_absent = chosen is PORTABLE and not table
+        guards = guard_lines(read, may_be_absent) if chosen.is_for_sqlite else []
         if cases:
             code = writer.case(cases, default, guards)
         elif guards or not default.size:

@@ -37,8 +37,8 @@ class Dialect:
     has_booleans: bool = True
     #: Whether a label is cast to text even if it cannot be stored as a number.
     casts_labels: bool = False
-    #: Whether times are compared as seconds, having no type of their own.
-    counts_seconds: bool = False
+    #: SQLite has no type for times, which are then compared as seconds, and enforces no other.
+    is_for_sqlite: bool = False
     #: Whether `=` ignores the spaces at the end of text, whatever the collation.
     pads_text: bool = False
     most_nested_cases: float = math.inf
@@ -87,7 +87,7 @@ PORTABLE = Dialect(
     },
     strays=(0, math.inf),
     casts_labels=True,
-    counts_seconds=True,
+    is_for_sqlite=True,
 )
 
 _DIALECTS = {
@@ -104,7 +104,7 @@ _DIALECTS = {
         },
         strays=(0,),
         has_booleans=False,
-        counts_seconds=True,
+        is_for_sqlite=True,
     ),
     "duckdb": Dialect("DuckDB", "duckdb", (), _POSTGRESQL, (math.inf,), casts_labels=True),
     "postgresql": Dialect(

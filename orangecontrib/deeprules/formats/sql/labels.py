@@ -67,7 +67,7 @@ class Labels:
 
     def _text(self) -> str:
         dialect, column = self._dialect, self._column
-        may_be_typed = bool(column.numbers or column.truths) and not dialect.counts_seconds
+        may_be_typed = bool(column.numbers or column.truths) and not dialect.is_for_sqlite
         is_cast = dialect.casts_labels or column.is_verbatim or may_be_typed
         text = dialect.phrase("text", self._name) if is_cast else self._name
         return text if column.is_verbatim else dialect.phrase("trimmed", text)

@@ -18,9 +18,9 @@ def seconds_lines(name: str, dialect: Dialect, has_dates: bool) -> list[str]:
     lines = [f"WHEN {text} LIKE '____-__%' THEN", *indented([*days, *_clock(text, 12)])]
     if not has_dates:
         lines += [f"WHEN {text} LIKE '__:__%' THEN 0", *indented(_clock(text, 1))]
-    if is_portable:
-        # PostgreSQL casts a date to a number only through text, where SQLite keeps 15 digits.
-        lines += for_sqlite_alone(f"WHEN TYPEOF({name}) = 'real' THEN {name}")
+    # PostgreSQL casts a date to a number only through text, where SQLite keeps 15 digits.
+    if is_portable and (line := for_sqlite_alone(f"WHEN TYPEOF({name}) = 'real' THEN {name}")):
+        lines.append(line)
     number = dialect.phrase("real", text if is_portable else name)
     lines.append(f"WHEN {dialect.phrase('is not stray', name)} THEN {number}")
     return ["CASE", *indented(lines), "END"]

@@ -52,11 +52,11 @@ class SqlWriter(ExpressionWriter):
         return atom(self.dialect.string(text))
 
     def number(self, number: float) -> Code:
-        return atom(number_literal(float(number), self.dialect.counts_seconds))
+        return atom(number_literal(float(number), self.dialect.is_for_sqlite))
 
     def time(self, column: Column, seconds: float, rounds_up: bool = False) -> Code:
         text = time_text(seconds, rounds_up, column.is_time_of_day)
-        if self.dialect.counts_seconds:
+        if self.dialect.is_for_sqlite:
             return atom(f"{self.number(seconds)} /* {text} */")
         return self.text(text)
 
@@ -101,7 +101,7 @@ class SqlWriter(ExpressionWriter):
 
     def finished(self, formula: Formula, code: Code) -> Code:
         if isinstance(formula, Condition):
-            is_long = self.dialect.counts_seconds and self.columns[formula.column].is_time
+            is_long = self.dialect.is_for_sqlite and self.columns[formula.column].is_time
             stack = _SECONDS_STACK if is_long else _CONDITION_STACK[len(formula.columns)]
             return code._replace(stack=stack, height=_CONDITION_HEIGHT, size=1)
         return self.checked(code, _MAX_STACK - 4)
@@ -115,7 +115,7 @@ class SqlWriter(ExpressionWriter):
     def is_blank(self, column: Column, negated: bool) -> Code:
         if column.labels is not None:
             return self.is_among(column, [], negated, not negated)
-        is_typed_time = column.is_time and not self.dialect.counts_seconds
+        is_typed_time = column.is_time and not self.dialect.is_for_sqlite
         cell = self._timestamp(column) if is_typed_time else atom(self.name(column))
         tests = [self.infix("IS", [cell, atom("NOT NULL") if negated else NULL])]
         if self.dialect.strays and not is_typed_time:
@@ -156,7 +156,7 @@ class SqlWriter(ExpressionWriter):
             literal = NULL if typical is None else self.number(typical)
             if self.dialect.strays:
                 return self.choice([(self._is_stray(column, True), value)], literal)
-        elif self.dialect.counts_seconds:
+        elif self.dialect.is_for_sqlite:
             value = Code((*seconds_lines(name, self.dialect, column.has_dates),))
             literal = NULL if typical is None else self.time(column, typical)
         else:
@@ -173,7 +173,7 @@ class SqlWriter(ExpressionWriter):
         return self.infix("-", [self._phrase("real", left), right])
 
     def elapsed(self, later: Code, earlier: Code) -> Code:
-        if self.dialect.counts_seconds:
+        if self.dialect.is_for_sqlite:
             return self.infix("-", [later, earlier])
         return self._phrase("elapsed", later, earlier)._replace(operator="/")
 

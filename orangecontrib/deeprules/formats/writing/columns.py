@@ -93,7 +93,8 @@ def number_of(label: str) -> float | None:
 def columns_of(rules: DecisionList, attributes: Sequence[Attribute]) -> dict[str, Column]:
     """The columns that the model reads, by name."""
     meanings, typical = {each.name: each for each in attributes}, dict(rules.typical)
-    sides, paired = defaultdict(list), set()
+    sides: dict[str, list[float]] = defaultdict(list)
+    paired: set[str] = set()
     for each in conditions(*rules.all_formulas):
         if isinstance(each, Range):
             sides[each.column] += [side for side in (each.low, each.high) if side is not None]
