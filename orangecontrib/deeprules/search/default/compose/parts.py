@@ -140,6 +140,8 @@ class PartFinder:
         """Whether a formula is wrong often enough for a score to do better."""
         tuning, best = self.costs.tuning, outcome.best
         least = max(tuning.least_errors / math.log(2), tuning.error_share * best.price)
+        if not self.is_binary:
+            least = max(least, tuning.crowded_share * outcome.pricing.class_bits)
         return best.errors > least
 
     def _leads(self, scored: Draft, formulas: list[Formula], sketch: Outcome, view: Costs) -> bool:

@@ -6,30 +6,30 @@ from typing import NamedTuple
 class ScoreTuning(NamedTuple):
     #: What a condition costs for being one more to read: this much where the classes take 1,000
     #: nats, and more with that power of their nats.
-    size_price: float = 0.7
+    size_price: float = 0.75
     size_power: float = 0.95
     #: When whole models are compared: what a condition, an item and a tier owe to chance, and what
     #: a score must gain for not being plain logic.
     condition_proof: float = 6.0
-    item_proof: float = 2.5
+    item_proof: float = 1.2
     tier_proof: float = 1.5
     score_price: float = 3.0
     #: The share of the right-or-wrong code in that comparison.
     accuracy_share: float = 0.4
     #: What all of the AUC is worth there, as a multiple of the nats that the classes take.
-    ranking_share: float = 1.2
+    ranking_share: float = 2.0
     #: Likewise what all of the precision is worth under a least recall, or the reverse.
     floor_worth: float = 4.0
 
     #: What an item's condition must gain if its column matters alone. In another column it must
     #: gain the nats that name it, less this many.
-    item_price: float = 2.2
-    leniency: float = 1.0
+    item_price: float = 1.5
+    leniency: float = 2.5
     #: A column starts to matter where it gains this share of the nats that name a condition.
     doubt: float = 0.1
     #: Further prices: of joining a condition to an item, of one that goes against its own effect,
     #: and of swapping two items.
-    term_price: float = 3.5
+    term_price: float = 4.0
     contrary_price: float = 2.0
     swap_price: float = 0.5
     longest_term: int = 3
@@ -41,9 +41,9 @@ class ScoreTuning(NamedTuple):
     ridge: float = 2.0
     #: The most points for an item, and what each item pays for each doubling of them.
     most_points: int = 9
-    points_price: float = 0.25
+    points_price: float = 0.12
     #: The share of that which is paid under a floor, where a finer cut overshoots less.
-    floor_points_share: float = 0.2
+    floor_points_share: float = 0.4
     #: What a wrong class costs when a score is cut into tiers.
     error_price: float = 0.5
 
@@ -58,6 +58,8 @@ class ScoreTuning(NamedTuple):
     #: A score is tried if a quick formula leaves this many nats, and this share of its own price.
     least_errors: float = 20.0
     error_share: float = 0.5
+    #: Among more classes it must leave this share of the class's nats too.
+    crowded_share: float = 0.1
     #: With fewer items, branches say as much and read better.
     fewest_items: int = 4
     #: Evolution is skipped if the score saves this share more of the nats than the quick formula,
@@ -79,7 +81,7 @@ class ScoreTuning(NamedTuple):
 
     #: By how much a model flatters its training rows: a multiple of what its conditions owe to
     #: chance, but at most a share of the nats that are left.
-    optimism: float = 1.0
+    optimism: float = 1.6
     optimism_share: float = 1.0
     #: The power of a miss's cost by which the target's rows weigh more in a score.
     stake_power: float = 0.25
