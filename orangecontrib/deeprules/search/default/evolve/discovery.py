@@ -2,11 +2,12 @@
 
 import copy
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ....logic.conditions import OneOf
 from ....logic.formula import (
     ALWAYS,
     NEVER,
@@ -230,9 +231,18 @@ def _tangles(formula: Formula, frame: Frame, least: int) -> Iterator[Formula]:
     """The largest parts, of the `least` size, that read a few columns twice or more on average."""
     if not isinstance(formula, Operator) or (size := count_conditions(formula)) < least:
         return
-    uses = Counter(name for each in conditions(formula) for name in each.columns)
-    lengths = [len(frame.attribute(name).labels or ()) or max(n, 2) for name, n in uses.items()]
-    if 1 < len(uses) <= size / 2 and math.prod(lengths) <= _TANGLE_CELLS:
+    tests: dict[str, set] = defaultdict(set)
+    for each in conditions(formula):
+        for name in each.columns:
+            tests[name].update(each.labels if isinstance(each, OneOf) else [each])
+    # A number's threshold comes once for each side.
+    lengths = [
+        min(len(own) + 1, len(labels))
+        if (labels := frame.attribute(name).labels)
+        else max(len(own), 2)
+        for name, own in tests.items()
+    ]
+    if 1 < len(tests) <= size / 2 and math.prod(lengths) <= _TANGLE_CELLS:
         yield formula
     else:
         for part in parts(formula):

@@ -27,10 +27,12 @@ class Axis(NamedTuple):
     labels: tuple[str, ...] = ()
     quantity: Quantity | None = None
     thresholds: tuple[float, ...] = ()
+    #: Each label's position, if some share one.
+    positions: tuple[int, ...] = ()
 
     @property
     def length(self) -> int:
-        return len(self.labels) or len(self.thresholds) + 1
+        return len(set(self.positions or self.labels)) or len(self.thresholds) + 1
 
 
 class Grid(NamedTuple):

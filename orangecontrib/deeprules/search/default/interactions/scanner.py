@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....logic.formula import Formula, depth, scores
+from ....logic.formula import Formula, count_conditions, depth, scores
 from ....logic.frame import Attribute
 from ...jit import ensure_compiled
 from ..conditions.screening import telling_columns
@@ -17,10 +17,10 @@ from ..kernels.simd import LANES, aligned_words
 from ..settings import Settings
 from ..training import Training
 from .bins import Bins
-from .grid import fit_grid
+from .grid import Grid, fit_grid
 from .pairs import PairTables, affordable_rows
 from .parities import Parities, best_parities
-from .synthesis import Synthesis, TooTangled
+from .synthesis import Synthesis, TooTangled, compacted
 
 #: The most groups from one scan: all pairs of ten columns, and a few larger ones.
 _MOST_PAIRS, _MOST_GROUPS = 45, 6
@@ -98,24 +98,34 @@ class Scanner:
     def describe(self, group: Sequence[Attribute], rows: np.ndarray, target: int) -> list[Lead]:
         """Ways to say a class's table over some columns, the plainest first."""
         self._poll()
-        settings, grid = self._settings, fit_grid(self._training, group, rows, target)
+        positions = self._training.examples.frame.positions
+        in_order = sorted(group, key=lambda attribute: positions[attribute.name])
+        grid = fit_grid(self._training, in_order, rows, target)
         if grid is None or grid.table.min() >= 0 or grid.table.max() <= 0:
             return []
         try:
-            leads = [Lead(Synthesis(settings).shortest(*grid))]
-            opposite = Synthesis(settings).shortest(grid.axes, -grid.table)
-            if brevity(opposite) < brevity(leads[0].formula):
-                leads.insert(0, Lead(opposite, True))
-            is_too_deep = depth(leads[0].formula) > settings.depth_limit
-            if is_too_deep and (grid.table > 0).sum() * len(group) <= settings.size_limit:
-                leads = [Lead(Synthesis(settings).cell_by_cell(*grid))]
-            # A count is one leaf to the search, which would not see its depth.
-            if settings.at_least and settings.max_depth is None:
-                counting = Synthesis(settings, may_count=True).shortest(*grid)
-                leads += [Lead(counting)] * bool(scores(counting))
+            return self._leads(compacted(grid))
         except TooTangled:
             return []
+
+    def _leads(self, grid: Grid) -> list[Lead]:
+        settings = self._settings
+        leads = _either_way(Synthesis(settings), grid)
+        n_flat = np.count_nonzero(grid.table > 0) * len(grid.axes)
+        if depth(leads[0].formula) > settings.depth_limit and n_flat <= settings.size_limit:
+            return [Lead(Synthesis(settings).cell_by_cell(*grid))]
+        # A count is one leaf to the search, which would not see its depth.
+        may_count = settings.at_least and settings.max_depth is None
+        if may_count and count_conditions(leads[0].formula) >= settings.tuning.evolution.count_from:
+            counts = _either_way(Synthesis(settings, may_count=True), grid)
+            leads += [lead for lead in counts if scores(lead.formula)]
         return leads
+
+
+def _either_way(synthesis: Synthesis, grid: Grid) -> list[Lead]:
+    """A formula for the class, after one for the rest if that reads better."""
+    own, opposite = (synthesis.shortest(grid.axes, sign * grid.table) for sign in (1, -1))
+    return [Lead(opposite, True)] * (brevity(opposite) < brevity(own)) + [Lead(own)]
 
 
 def _warm_up() -> None:

@@ -14,7 +14,7 @@ from ....logic.formula import ALWAYS, NEVER, Formula, Score, Total, count_condit
 from ....logic.rewrite.transform import join, spliced
 from ..evolve.reading import brevity
 from ..settings import Settings
-from .grid import Axis
+from .grid import Axis, Grid
 
 #: The name of every score that is made here, until a model needs to tell two apart.
 COUNT = "Count"
@@ -104,6 +104,7 @@ class Synthesis:
     def _one_column(self, axis: Axis, marks: list[int]) -> Formula:
         name, quantity = axis.attribute.name, axis.quantity
         if quantity is None:
+            marks = [marks[position] for position in axis.positions] or marks
             inside, outside = (
                 [label for label, mark in zip(axis.labels, marks, strict=True) if mark == sign]
                 for sign in (1, -1)
@@ -121,7 +122,7 @@ class Synthesis:
         return join([join(sides, True) for sides in terms], False)
 
     def _agreement(self, axes: tuple[Axis, ...], table: np.ndarray) -> Formula | None:
-        if len(axes) != 2 or not self._settings.compare_columns:
+        if len(axes) != 2 or not self._settings.compare_columns or any(a.positions for a in axes):
             return None
         left, right = (axis.attribute for axis in axes)
         if not left.labels or set(left.labels) != set(right.labels or ()):
@@ -172,6 +173,18 @@ class Synthesis:
             ]
             terms.append(join(spliced(factors, not is_and), not is_and))
         return join(spliced(terms, is_and), is_and)
+
+
+def compacted(grid: Grid) -> Grid:
+    """The grid with one position for the labels of a column that it does not tell apart."""
+    axes, table = list(grid.axes), grid.table
+    for number, axis in enumerate(axes):
+        moved = np.moveaxis(table, number, 0)
+        kind, kinds = _alike(moved.reshape(axis.length, -1))
+        if axis.labels and len(kinds) < axis.length:
+            axes[number] = axis._replace(positions=tuple(kind.tolist()))
+            table = np.moveaxis(kinds.reshape(-1, *moved.shape[1:]), 0, number)
+    return Grid(tuple(axes), table)
 
 
 def _alike(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
