@@ -41,6 +41,8 @@ CONCEPTS = {
     "5 bits of 10": (10, 2, 1000, 0, lambda x: odd(x[::2]), 8),
     "3 numbers": (12, 0, 3000, 0.05, lambda x: odd(x[:3] > 0.3), 5),
     "checkerboard": (6, 0, 5000, 0, lambda x: odd((x[:2] * 4).astype(int)), 7),
+    "noisy board of 6": (6, 0, 10_000, 0.05, lambda x: odd((x[:2] * 6).astype(int)), 11),
+    "exactly two": (6, 3, 700, 0, lambda x: (x == 0).sum(axis=0) == 2, 7),
     "multiplexer": (37, 2, 8000, 0.05, lambda x: selected(x, 5), 94),
     "multiplexer beside a column": (21, 2, 8000, 0, lambda x: x[20] | selected(x, 4), 47),
     "within a group": (40, 2, 3000, 0.05, lambda x: x[0] & odd(x[1:4]), 6),

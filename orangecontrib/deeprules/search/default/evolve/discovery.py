@@ -1,25 +1,18 @@
 """Formulas for hidden interactions, brought into a population and crossed with its members."""
 
 import copy
-import math
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ....logic.conditions import OneOf
 from ....logic.formula import (
     ALWAYS,
     NEVER,
     Formula,
-    Operator,
     columns,
-    conditions,
     count_conditions,
     depth,
-    parts,
 )
-from ....logic.frame import Frame
 from ....logic.rewrite.factor import factor
 from ....logic.rewrite.transform import join, transform
 from ..interactions.parities import MAX_ORDER
@@ -29,22 +22,20 @@ from ..interactions.selection import Selection
 from ..kernels.arrays import VALUE
 from ..kernels.breeding import ADOPT, EVALUATE, IMPROVE, PRUNE
 from ..settings import MAX_SIZE
-from .genome import constant, decode, literals_of, negated, with_dual
+from .genome import constant, decode, negated, with_dual
 from .outcome import Outcome
 from .planting import plant, reworded
 from .population import Population
 from .pricing import Pricing
 from .reading import gathered
 from .runner import Job
+from .tangles import dominant_columns, has_repeats, tangles
 
 _ROUNDS = 5
 #: Fewer bits than this cannot tell an interaction from chance.
 _FEWEST_BITS = 40
 #: Of one scan's leads, so many are crossed with the best formula one by one.
 _CROSSED = 6
-#: A part of a formula is written anew from its table if it has this many conditions or more, and
-#: the table has no more cells than this.
-_TANGLE, _TANGLE_CELLS = 4, 64
 
 
 class Discovery:
@@ -68,13 +59,11 @@ class Discovery:
 
     def untangle(self) -> None:
         """Write the parts that use a few columns over and over anew, from their tables."""
-        tree, family = self._population.best.tree, self._population.pricing.candidates.family
-        uses = Counter(family[literals_of(tree) >> 1].tolist())
-        if sum(count for count in uses.values() if count > 1) < _TANGLE:
+        if not has_repeats(self._population.best.tree, self._population.pricing.candidates):
             return
         outcome, frame = Outcome.of(self._population), self._training.examples.frame
         whole, is_dual = outcome.formula, outcome.described != self._target
-        for tangle in _tangles(whole, frame, _TANGLE):
+        for tangle in tangles(whole, frame):
             if_true, if_false = (
                 self._training.covered(_replaced(whole, tangle, value)) for value in (ALWAYS, NEVER)
             )
@@ -109,6 +98,10 @@ class Discovery:
             best.size >= self._tuning.selector_size or any(map(scanner.has_selector, tables))
         ):
             yield self._selection()
+        if group := dominant_columns(
+            self._population.best.tree, self._population.pricing.candidates
+        ):
+            yield [scanner.describe(group, self._population.pricing.present, target)]
         # Where a climb has found something, a faint interaction is not worth the time.
         least = 0 if explains_nothing else self._tuning.least_interaction
         for (rows, bits), table in zip(regions, tables, strict=True):
@@ -225,25 +218,3 @@ def _is_one_term(leads: list[Lead]) -> bool:
 
 def _replaced(whole: Formula, part: Formula, new: Formula) -> Formula:
     return transform([whole], lambda old, node: new if old == part else node)[0]
-
-
-def _tangles(formula: Formula, frame: Frame, least: int) -> Iterator[Formula]:
-    """The largest parts, of the `least` size, that read a few columns twice or more on average."""
-    if not isinstance(formula, Operator) or (size := count_conditions(formula)) < least:
-        return
-    tests: dict[str, set] = defaultdict(set)
-    for each in conditions(formula):
-        for name in each.columns:
-            tests[name].update(each.labels if isinstance(each, OneOf) else [each])
-    # A number's threshold comes once for each side.
-    lengths = [
-        min(len(own) + 1, len(labels))
-        if (labels := frame.attribute(name).labels)
-        else max(len(own), 2)
-        for name, own in tests.items()
-    ]
-    if 1 < len(tests) <= size / 2 and math.prod(lengths) <= _TANGLE_CELLS:
-        yield formula
-    else:
-        for part in parts(formula):
-            yield from _tangles(part, frame, 2 * _TANGLE)
