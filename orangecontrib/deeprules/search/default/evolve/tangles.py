@@ -36,7 +36,9 @@ def dominant_columns(tree: np.ndarray, candidates: Candidates) -> list[Attribute
     if not 1 < len(often) <= 3 or is_often.mean() < _DOMINANT:
         return []
     leaves = map(candidates.formula, (literals[is_often] ^ tree["dual"][0]).tolist())
-    return [candidates.training.examples.frame.attribute(name) for name in columns(*leaves)]
+    group = [candidates.training.examples.frame.attribute(name) for name in columns(*leaves)]
+    # A column of many labels has many conditions in any formula.
+    return group if all(len(each.labels or ()) <= _OFTEN + 1 for each in group) else []
 
 
 def tangles(formula: Formula, frame: Frame, least: int = _TANGLE) -> Iterator[Formula]:

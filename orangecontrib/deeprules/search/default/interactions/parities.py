@@ -20,6 +20,7 @@ MAX_ORDER = 6
 _SAMPLE = 2 * LANES * WORD
 #: A group's margin must be this many times that of each smaller group, and of its own halves.
 _BEYOND_PARTS = 1.3
+_LARGE_GROUP_THRIFT = 16
 
 
 class Parities:
@@ -64,7 +65,8 @@ class Parities:
     def _n_halves(self, order: int, work: float) -> int:
         """As many ranks as can be afforded. Finer ones seldom matter to a large group."""
         first, *finer = self._up_to_rank
-        affordable = [n for n in finer if math.comb(n, order) * 16 ** max(order - 3, 0) <= work]
+        finer_work = work if order <= 3 else work / _LARGE_GROUP_THRIFT
+        affordable = [n for n in finer if math.comb(n, order) <= finer_work]
         return max([first, *affordable]) if math.comb(first, order) <= work else 0
 
     def _sample(self, rows: np.ndarray, target: int) -> tuple[np.ndarray, np.ndarray, int]:
