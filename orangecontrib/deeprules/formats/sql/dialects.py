@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
+#: All that the marks of a blank are made of, and the text of NaN.
+MARKS = " ?.~NAan-"
+
 #: In sqlglot's own SQL, which it translates. `x` and `y` stand for the operands.
 _PHRASES = {
     "number": "x",
@@ -14,8 +17,8 @@ _PHRASES = {
     "exact": "x",
     "trimmed": "TRIM(x)",
     "without zeros": "RTRIM(RTRIM(x, '0'), '.')",
-    "is stray": "IS_NAN(x)",
-    "is not stray": "NOT IS_NAN(x)",
+    "is NaN": "IS_NAN(x)",
+    "is not NaN": "NOT IS_NAN(x)",
     "timestamp": "CAST(x AS TIMESTAMP)",
     "time of day": "CAST(x AS TIME)",
     "elapsed": "TIMESTAMPDIFF(x, y, MICROSECOND) / 1e6",
@@ -30,9 +33,9 @@ class Dialect:
     aliases: tuple[str, ...] = ()
     #: Its own words for some of the phrases.
     phrases: Mapping[str, str] = field(default_factory=dict)
-    #: A stray is a blank that is not NULL, in a column of numbers. These are what it compares as:
-    #: NaN may rank above every number, and text such as `?` may count as zero.
-    strays: tuple[float, ...] = ()
+    #: The blanks other than NULL that a column of numbers may hold, and what each compares as.
+    #: A mark is text such as `?`.
+    strays: Mapping[str, float] = field(default_factory=dict)
     #: Whether truth values become the text `true` and `false`.
     has_booleans: bool = True
     #: Whether a label is cast to text even if it cannot be stored as a number.
@@ -66,8 +69,9 @@ class Dialect:
         return literal.sql(self.glot)
 
 
+_MARK_IS_ZERO, _NAN_IS_HIGHEST = {"mark": 0.0}, {"NaN": math.inf}
 _SQLITE = {"number": "0 + x", "without zeros": _PHRASES["without zeros"]}
-_NAN = {"is stray": "x = 'NaN'::FLOAT", "is not stray": "x <> 'NaN'::FLOAT"}
+_NAN = {"is NaN": "x = 'NaN'::FLOAT", "is not NaN": "x <> 'NaN'::FLOAT"}
 _POSTGRESQL = {
     "text": "x::TEXT",
     # The session's zone must not shift a time that has none, nor hide the offset of one that has.
@@ -82,10 +86,13 @@ PORTABLE = Dialect(
     "postgres",
     phrases=_SQLITE
     | {
-        "is stray": "TRIM(x || '', ' ?.~NAan-') = ''",
-        "is not stray": "TRIM(x || '', ' ?.~NAan-') <> ''",
+        "is NaN": "0e0 + x = 'NaN'",
+        "is not NaN": "0e0 + x <> 'NaN'",
+        # The first test spares numbers the second, which is slow.
+        "is mark": f"(x <> 0 + x AND TRIM(x || '', '{MARKS}') = '')",
+        "is not mark": f"(x = 0 + x OR TRIM(x || '', '{MARKS}') <> '')",
     },
-    strays=(0, math.inf),
+    strays=_MARK_IS_ZERO | _NAN_IS_HIGHEST,
     casts_labels=True,
     is_for_sqlite=True,
 )
@@ -99,20 +106,20 @@ _DIALECTS = {
         | {
             "text": "x || ''",
             # The I is that of Inf.
-            "is stray": "x NOT GLOB '*[0-9I]*'",
-            "is not stray": "x GLOB '*[0-9I]*'",
+            "is mark": "x NOT GLOB '*[0-9I]*'",
+            "is not mark": "x GLOB '*[0-9I]*'",
         },
-        strays=(0,),
+        strays=_MARK_IS_ZERO,
         has_booleans=False,
         is_for_sqlite=True,
     ),
-    "duckdb": Dialect("DuckDB", "duckdb", (), _POSTGRESQL, (math.inf,), casts_labels=True),
+    "duckdb": Dialect("DuckDB", "duckdb", (), _POSTGRESQL, _NAN_IS_HIGHEST, casts_labels=True),
     "postgresql": Dialect(
         "PostgreSQL",
         "postgres",
         ("postgres", "pg", "pgsql", "psql"),
         _POSTGRESQL | _NAN,
-        (math.inf,),
+        _NAN_IS_HIGHEST,
         casts_labels=True,
     ),
     "mysql": Dialect(
@@ -122,12 +129,12 @@ _DIALECTS = {
         {
             # Bytes, unlike text, keep their case, their accents and their spaces at the end.
             "exact": "CAST(CONVERT(x USING utf8mb4) AS BINARY)",
-            "is stray": "x NOT REGEXP '[0-9]'",
-            "is not stray": "x REGEXP '[0-9]'",
+            "is mark": "x NOT REGEXP '[0-9]'",
+            "is not mark": "x REGEXP '[0-9]'",
             "timestamp": "CAST(x AS DATETIME(6))",
             "time of day": "CAST(x AS TIME(6))",
         },
-        strays=(0,),
+        strays=_MARK_IS_ZERO,
         has_booleans=False,
     ),
     "sqlserver": Dialect(
@@ -149,10 +156,10 @@ _DIALECTS = {
         "bigquery",
         ("bq", "googlesql", "googlebigquery"),
         {"timestamp": "CAST(x AS TIMESTAMP)"},
-        (math.nan,),
+        {"NaN": math.nan},
     ),
-    "snowflake": Dialect("Snowflake", "snowflake", (), _NAN, (math.inf,)),
-    "spark": Dialect("Spark", "spark", ("sparksql", "pyspark", "databricks"), {}, (math.inf,)),
+    "snowflake": Dialect("Snowflake", "snowflake", (), _NAN, _NAN_IS_HIGHEST),
+    "spark": Dialect("Spark", "spark", ("sparksql", "pyspark", "databricks"), {}, _NAN_IS_HIGHEST),
 }
 
 #: Each dialect's name, with its title.

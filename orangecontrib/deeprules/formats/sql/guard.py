@@ -36,7 +36,7 @@ def _is_unreadable(name: str, is_time: bool) -> str:
     text = f"{name} || ''"
     is_other = f"TRIM({text}, '{_NUMERIC}') <> ''"
     if not is_time:
-        return is_other
+        return f"{name} <> 0 + {name} AND {is_other}"
     is_not_iso = f"TRIM({text}) NOT LIKE '____-__%' AND TRIM({text}) NOT LIKE '__:__%'"
     return f"{is_not_iso} AND ({is_other} OR {text} LIKE '%.%.%' OR {text} LIKE '%_-%-%')"
 

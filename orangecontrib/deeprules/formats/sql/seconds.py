@@ -6,7 +6,7 @@ its text: ISO 8601, which is also what those two make of their own types.
 
 from ..writing.code import indented
 from ..writing.columns import DAY
-from .dialects import PORTABLE, Dialect
+from .dialects import MARKS, PORTABLE, Dialect
 from .guard import for_sqlite_alone
 
 
@@ -22,8 +22,13 @@ def seconds_lines(name: str, dialect: Dialect, has_dates: bool) -> list[str]:
     if is_portable and (line := for_sqlite_alone(f"WHEN TYPEOF({name}) = 'real' THEN {name}")):
         lines.append(line)
     number = dialect.phrase("real", text if is_portable else name)
-    lines.append(f"WHEN {dialect.phrase('is not stray', name)} THEN {number}")
+    lines.append(f"WHEN {mark_test(name, negated=True)} THEN {number}")
     return ["CASE", *indented(lines), "END"]
+
+
+def mark_test(name: str, negated: bool) -> str:
+    """Whether a time is NaN, or the mark of a blank."""
+    return f"TRIM({name} || '', '{MARKS}') {'<>' if negated else '='} ''"
 
 
 def _integer(text: str) -> str:

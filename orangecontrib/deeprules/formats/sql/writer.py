@@ -1,7 +1,7 @@
 """Formulas as SQL expressions of one dialect."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ...logic.conditions import Condition
 from ...logic.formula import Formula
@@ -12,14 +12,14 @@ from ..writing.writer import Cases, Side, satisfies
 from .dialects import Dialect
 from .labels import Labels
 from .literals import number_literal, time_text
-from .seconds import seconds_lines
+from .seconds import mark_test, seconds_lines
 
 MAX_CONDITIONS = 200_000
 # SQLite's parser holds 100 symbols, and expressions 1,000 levels high. The rest is left for the
 # query around the expression.
 _MAX_STACK, _MAX_HEIGHT = 80, 900
 # The most that a condition takes: symbols if it counts seconds, else by its number of columns.
-_SECONDS_STACK, _CONDITION_STACK = 39, {1: 8, 2: 22}
+_SECONDS_STACK, _CONDITION_STACK = 39, {1: 10, 2: 22}
 _CONDITION_HEIGHT = 40
 NULL = atom("NULL")
 
@@ -115,12 +115,15 @@ class SqlWriter(ExpressionWriter):
     def is_blank(self, column: Column, negated: bool) -> Code:
         if column.labels is not None:
             return self.is_among(column, [], negated, not negated)
-        is_typed_time = column.is_time and not self.dialect.is_for_sqlite
-        cell = self._timestamp(column) if is_typed_time else atom(self.name(column))
-        tests = [self.infix("IS", [cell, atom("NOT NULL") if negated else NULL])]
-        if self.dialect.strays and not is_typed_time:
-            tests.append(self._is_stray(column, negated))
-        return self.joined(tests, is_and=negated)
+        cell, others = atom(self.name(column)), []
+        if not column.is_time:
+            others = self._stray_tests(column, self.dialect.strays, negated)
+        elif self.dialect.is_for_sqlite:
+            others = [atom(mark_test(str(cell), negated), "=")]
+        else:
+            cell = self._timestamp(column)
+        is_null = self.infix("IS", [cell, atom("NOT NULL") if negated else NULL])
+        return self.joined([is_null, *others], is_and=negated)
 
     def is_among(
         self, column: Column, labels: Sequence[str], negated: bool, on_blank: bool
@@ -142,8 +145,12 @@ class SqlWriter(ExpressionWriter):
             pairs = zip(sides, times, strict=True)
             return self.all([self.infix(side.sign, [value, time]) for side, time in pairs])
         test = self.compared(self._number_of(column), sides)
-        needs_care = any(satisfies(stray, sides) != on_blank for stray in self.dialect.strays)
-        strays = [self._is_stray(column, not on_blank)] if needs_care else []
+        misread = [
+            kind
+            for kind, value in self.dialect.strays.items()
+            if satisfies(value, sides) != on_blank
+        ]
+        strays = self._stray_tests(column, misread, negated=not on_blank)
         if on_blank:
             return self.any([test, atom(f"{self.name(column)} IS NULL", "IS"), *strays])
         return self.all([test, *strays])
@@ -154,8 +161,9 @@ class SqlWriter(ExpressionWriter):
         if not column.is_time:
             value = self._number_of(column)
             literal = NULL if typical is None else self.number(typical)
-            if self.dialect.strays:
-                return self.choice([(self._is_stray(column, True), value)], literal)
+            if tests := self._stray_tests(column, self.dialect.strays, negated=True):
+                is_number = atom(" AND ".join(map(str, tests)), "AND")
+                return self.choice([(is_number, value)], literal)
         elif self.dialect.is_for_sqlite:
             value = Code((*seconds_lines(name, self.dialect, column.has_dates),))
             literal = NULL if typical is None else self.time(column, typical)
@@ -181,7 +189,7 @@ class SqlWriter(ExpressionWriter):
         return self.infix("/", [self._phrase("real", left), atom(f"NULLIF({right}, 0)")])
 
     def computed(self, value: Code, sides: Sequence[Side]) -> Code:
-        if math.inf in self.dialect.strays and satisfies(math.inf, sides):
+        if self.dialect.strays.get("NaN") == math.inf and satisfies(math.inf, sides):
             value = around(value.between("NULLIF(", ", 'NaN')", ""), [value], 3)
         return self.compared(value, sides)
 
@@ -200,9 +208,9 @@ class SqlWriter(ExpressionWriter):
         phrase = f"{kind} in UTC" if f"{kind} in UTC" in self.dialect.phrases else kind
         return atom(self.dialect.phrase(phrase, self.name(column)))
 
-    def _is_stray(self, column: Column, negated: bool) -> Code:
-        phrase = "is not stray" if negated else "is stray"
-        return atom(self.dialect.phrase(phrase, self.name(column)), "IS")
+    def _stray_tests(self, column: Column, kinds: Iterable[str], negated: bool) -> list[Code]:
+        phrases = (f"is {'not ' * negated}{kind}" for kind in kinds)
+        return [atom(self.dialect.phrase(phrase, self.name(column)), "IS") for phrase in phrases]
 
 
 def _type_of(column: Column) -> str:
