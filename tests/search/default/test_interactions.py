@@ -82,6 +82,13 @@ def test_a_hidden_concept_is_learned_in_few_conditions(name, seed):
     assert right > 0.99 and count_conditions(*rules.formulas) <= 1.25 * CONCEPTS[name][-1]
 
 
+def test_a_column_that_changes_no_majority_does_not_hide_a_parity():
+    random = np.random.default_rng(0)
+    x = random.integers(2, size=(40, 4000))
+    examples = labelled(x, np.where(x[0], random.random(4000) < 0.9, odd(x[1:4])))
+    assert {"c0", "c1", "c2", "c3"} == set(columns(*fit(examples).formulas))
+
+
 def test_within_two_levels_a_parity_is_an_or_of_ands():
     right, rules = accuracy("3 bits of 100", 0, max_depth=2)
     assert right == 1 and depth(*rules.formulas) <= 2

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -91,9 +92,11 @@ class Discovery:
         scanner, target, best = self._scanner, self._target, self._population.best
         class_bits = self._population.pricing.class_bits
         explains_nothing = class_bits - best.errors < self._tuning.nothing_share * class_bits
-        regions = self._regions(constant(False) if explains_nothing else best.tree)
-        scans = [(rows, self._work(bits, explains_nothing)) for rows, bits in regions]
-        tables = [scanner.tables(rows, target, work) for rows, work in scans]
+        # A weak formula may be chance, which would only split the evidence, or a strong column.
+        regions = self._regions(constant(False)) if explains_nothing else []
+        regions += self._regions(best.tree) if best.size else []
+        works = [self._work(region.bits, explains_nothing) for region in regions]
+        tables = [scanner.tables(r.rows, target, w) for r, w in zip(regions, works, strict=True)]
         if is_first and (
             best.size >= self._tuning.selector_size or any(map(scanner.has_selector, tables))
         ):
@@ -102,15 +105,14 @@ class Discovery:
             self._population.best.tree, self._population.pricing.candidates
         ):
             yield [scanner.describe(group, self._population.pricing.present, target)]
-        # Where a climb has found something, a faint interaction is not worth the time.
-        least = 0 if explains_nothing else self._tuning.least_interaction
-        for (rows, bits), table in zip(regions, tables, strict=True):
-            pairs = scanner.pairs(table, least * bits)
-            described = [scanner.describe(group, rows, target) for group in pairs]
-            yield [leads for leads in described if explains_nothing or not _is_one_term(leads)]
-        for rows, work in scans:
-            for groups in scanner.groups(rows, target, work, least):
-                yield [scanner.describe(group, rows, target) for group in groups]
+        # Where a climb has found something, a faint or a simple interaction is not worth the time.
+        least_bits = self._tuning.least_prices * self._population.price
+        for (rows, bits), work, table in zip(regions, works, tables, strict=True):
+            share = max(self._tuning.least_interaction, least_bits / bits) * (not explains_nothing)
+            pairs = scanner.pairs(table, share * bits)
+            for groups in chain([pairs], scanner.groups(rows, target, work, share)):
+                described = [scanner.describe(group, rows, target) for group in groups]
+                yield [leads for leads in described if explains_nothing or not _is_one_term(leads)]
 
     def _regions(self, tree: np.ndarray) -> list[Region]:
         population, tuning = self._population, self._tuning

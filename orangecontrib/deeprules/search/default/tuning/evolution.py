@@ -85,8 +85,9 @@ class EvolutionTuning(NamedTuple):
     #: The groups of columns of each size that are tried: for each of those bits, and at most.
     groups_per_bit: float = 500
     most_groups: float = 2e6
-    #: The share of those bits that an interaction must explain, beside a formula that says much.
+    #: Beside a formula, an interaction must explain this share of those bits, and so many prices.
     least_interaction: float = 0.06
+    least_prices: float = 8
     #: A formula that saves under this share of the class's bits explains nothing, and gets more.
     nothing_share: float = 0.1
     puzzle_factor: float = 8
