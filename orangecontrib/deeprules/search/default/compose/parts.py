@@ -10,7 +10,7 @@ import numpy as np
 from ....logic.formula import Formula, Score, parts
 from ...reporting import Reporter
 from ..conditions.candidates import Candidates
-from ..costs import Costs, Draft
+from ..costs import Costs, Draft, entropy
 from ..evolve.runner import Runner
 from ..evolve.stages import Describer, Outcome
 from ..finish.polishing import Description
@@ -82,7 +82,9 @@ class PartFinder:
         describer, size = self.describer(target), self._settings.size_limit
         view, tuning = self.costs.against_rest(target, present), self.costs.tuning
         # Among many rows evolution is dear, so a quick formula first shows whether it is needed.
-        is_sketch = self.may_score and view.nats > tuning.sketch_nats
+        # Without thresholds a class may follow a rule exactly, of which a sketch shows little.
+        least = tuning.sketch_nats if self.candidates.has_thresholds else tuning.exact_sketch_nats
+        is_sketch = self.may_score and view.nats > least
         outcome = (describer.sketch if is_sketch else describer.classify)(present, target, size)
         scoring, scored = None, None
         if self.may_score and self._leaves_room(outcome):
@@ -150,7 +152,11 @@ class PartFinder:
         if sketch.is_evident or view.decider.has_floor:
             return False
         draft = view.draft(formulas)
-        if is_sure(draft, view):
+        # A score imitates logic with combinations, and not with many conditions by themselves.
+        is_sum = scored.n_items >= max(
+            tuning.sum_items, tuning.sum_share * (scored.size - scored.n_tiers)
+        )
+        if not is_sum and (_has_two_levels(scored, view) or is_sure(draft, view)):
             return False
         lead = view(draft) - view(scored)
         return lead > tuning.clear_lead * nats and view.loss(scored) > tuning.noisy_share * nats
@@ -159,6 +165,13 @@ class PartFinder:
 def _variants(stem: str) -> Iterator[str]:
     yield stem
     yield from (f"{stem} {number}" for number in count(2))
+
+
+def _has_two_levels(scored: Draft, view: Costs) -> bool:
+    """Whether one cut says nearly all that the tiers do, as it does of logic with noise."""
+    above = scored.table.cumsum(axis=0)[:-1]
+    one_cut = view.nats - (entropy(above) + entropy(view.totals - above)).min()
+    return one_cut > view.tuning.two_level_share * (view.nats - entropy(scored.table).sum())
 
 
 def is_sure(draft: Draft, view: Costs) -> bool:

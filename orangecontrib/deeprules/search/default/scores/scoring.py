@@ -63,7 +63,8 @@ class Scoring:
         logistic = Logistic(word_weight, totals.sum(), tuning.ridge)
         flat = logistic.fit(costs.present[None], np.log(totals[1:] / totals[0]))
         self._terms = Terms(self._candidates, logistic, flat, bounds, costs)
-        self._selector = Selector(self._terms, logistic, flat, tuning, poll)
+        most = round(tuning.most_conditions * max(settings.brevity**-0.5, 1))
+        self._selector = Selector(self._terms, logistic, flat, tuning, most, poll)
         self._selector.run(list(first))
 
     @cached_property

@@ -10,8 +10,6 @@ from ..tuning.scores import ScoreTuning
 from .logistic import Fit, Logistic
 from .terms import Term, Terms, joined
 
-#: The most conditions in one score.
-MOST_CONDITIONS = 120
 #: Proposals that are kept from one step to the next.
 _KEPT = 40
 #: Proposals in a row that may fail when fitted, before the estimates are taken to be spent.
@@ -40,9 +38,11 @@ class Selector:
         logistic: Logistic,
         flat: Fit,
         tuning: ScoreTuning,
+        most_conditions: int,
         poll: Callable[[], None],
     ) -> None:
         self._terms, self._logistic, self._tuning, self._poll = terms, logistic, tuning, poll
+        self._most_conditions = most_conditions
         self.now = Selection((), flat, 0)
         #: The best selection that was seen of each size.
         self.by_size = {0: self.now}
@@ -57,7 +57,7 @@ class Selector:
             self.now = self._after(self.now, Step(given, None))
             self._note(self.now)
         rescans, failures = self._tuning.rescans, 0
-        for _ in range(4 * MOST_CONDITIONS):
+        for _ in range(4 * self._most_conditions):
             self._poll()
             self._propose()
             step = self._best_drop() or self._best_addition()
@@ -117,7 +117,7 @@ class Selector:
             [swapped - self._tuning.swap_price, np.where(is_said, -np.inf, added)]
         )
         freed = [*(self._terms.facts(term).size for term in terms), 0]
-        gains[size + sizes[:, None] - freed > MOST_CONDITIONS] = -np.inf
+        gains[size + sizes[:, None] - freed > max(self._most_conditions, size)] = -np.inf
         ranking = np.argsort(-gains.max(axis=1), kind="stable").tolist()
         self._proposals = dict.fromkeys(new[index] for index in ranking[:_KEPT])
         best, dropped = ranking[0], int(gains[ranking[0]].argmax())

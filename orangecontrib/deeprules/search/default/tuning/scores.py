@@ -33,11 +33,13 @@ class ScoreTuning(NamedTuple):
     contrary_price: float = 2.0
     swap_price: float = 0.5
     longest_term: int = 3
+    #: The most conditions in one score's items, at the default simplicity or a higher one.
+    most_conditions: int = 48
     #: How often all items are looked at again after the search has stalled.
     rescans: int = 1
     #: The columns that a scan proposes: of all rows, and of one item's.
-    leads: int = 16
-    leads_per_item: int = 3
+    leads: int = 10
+    leads_per_item: int = 2
     ridge: float = 2.0
     #: The most points for an item, and what each item pays for each doubling of them.
     most_points: int = 9
@@ -66,8 +68,14 @@ class ScoreTuning(NamedTuple):
     #: and still leaves that share of them.
     clear_lead: float = 0.02
     noisy_share: float = 0.15
-    #: That is asked only where the classes take this many nats.
-    sketch_nats: float = 2500.0
+    #: Nor is it skipped if one cut of the score saves this share of what its tiers do.
+    two_level_share: float = 0.82
+    #: That is not asked of a score with so many items, if they are this share of its conditions.
+    sum_items: int = 15
+    sum_share: float = 0.7
+    #: A quick formula comes first from so many nats on: with thresholds, and without.
+    sketch_nats: float = 1000.0
+    exact_sketch_nats: float = 5000.0
     #: Of more rows than take twice this many nats, a sample first shows whether a score wins.
     pilot_nats: float = 18_000.0
     #: A formula that is right on this share of its rows is neither skipped nor outdone unmixed.
