@@ -91,7 +91,7 @@ def test_a_tables_ranking_is_the_auc_of_its_rows():
 
 def test_estimates_doubt_small_gains_and_keep_the_margins():
     table = np.array([[5.0, 25], [40, 30], [90, 10]])
-    expected = expected_table(table, 8, ScoreTuning())
+    expected = expected_table(table, 5, ScoreTuning())
     assert 20 < expected[0, 1] < 24 and 11 < expected[2, 1] < 20
     np.testing.assert_allclose(expected.sum(axis=1), table.sum(axis=1))
     np.testing.assert_allclose(expected.sum(axis=0), table.sum(axis=0), rtol=0.01)

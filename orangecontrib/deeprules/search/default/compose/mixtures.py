@@ -31,9 +31,9 @@ def mixtures(assembler: Assembler) -> Iterator[Draft]:
 def _other_side(assembler: Assembler) -> Iterator[Draft]:
     """Of two classes: the opposite formula, if tiers would have to say this one again."""
     (finding,) = assembler.findings
-    if finding.is_score or not finding.best:
+    if not (finding.best and finding.description):
         return
-    plain, *tiered = assembler.assemble([finding.best])
+    plain, *tiered = assembler.assemble([Part(finding.target, finding.description)])
     if any(each.formulas[:1] != plain.formulas for each in tiered):
         describer = assembler.finder.describer(finding.target)
         if description := describer.other_side(finding.outcome, finding.present):

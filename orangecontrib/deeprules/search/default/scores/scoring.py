@@ -5,7 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ....logic.formula import AtLeast, Formula, Operator, Score, depth, distinct_nodes
+from ....logic.formula import (
+    AtLeast,
+    Formula,
+    Operator,
+    Score,
+    count_conditions,
+    depth,
+    distinct_nodes,
+    scores,
+)
 from ....logic.rewrite.transform import unify
 from ..conditions.candidates import Candidates
 from ..costs import Costs
@@ -41,7 +50,9 @@ class Scoring:
         self._name, self._costs = name, costs
         settings, tuning = costs.settings, costs.tuning
         room = min(settings.depth_limit - 1, _ITEM_DEPTH)
-        nested = [node for node in distinct_nodes(*hints) if _can_be_item(node, room)]
+        nested = [
+            node for node in distinct_nodes(*hints) if _can_be_item(node, room, tuning.longest_part)
+        ]
         n_plain = len(candidates.bits)
         directions = costs.directions
         given = list(dict.fromkeys(start.items)) if start else []
@@ -108,10 +119,11 @@ class Scoring:
         )
 
 
-def _can_be_item(node: Formula, room: int) -> bool:
+def _can_be_item(node: Formula, room: int, longest: int) -> bool:
     """Counting inside counting is hard to read, so a vote is no item."""
     return (
         isinstance(node, Operator)
         and 0 < depth(node) <= room
+        and (count_conditions(node) <= longest or bool(scores(node)))
         and not any(isinstance(each, AtLeast) for each in distinct_nodes(node))
     )

@@ -117,7 +117,10 @@ class Selector:
             [swapped - self._tuning.swap_price, np.where(is_said, -np.inf, added)]
         )
         freed = [*(self._terms.facts(term).size for term in terms), 0]
-        gains[size + sizes[:, None] - freed > max(self._most_conditions, size)] = -np.inf
+        growth = sizes[:, None] - freed
+        gains[size + growth > max(self._most_conditions, size)] = -np.inf
+        # A long term would gain most at first, by saying badly what several short ones say well.
+        gains /= np.where(gains > 0, np.maximum(growth, 1) ** self._tuning.growth_power, 1)
         ranking = np.argsort(-gains.max(axis=1), kind="stable").tolist()
         self._proposals = dict.fromkeys(new[index] for index in ranking[:_KEPT])
         best, dropped = ranking[0], int(gains[ranking[0]].argmax())

@@ -32,7 +32,11 @@ class ScoreTuning(NamedTuple):
     term_price: float = 4.0
     contrary_price: float = 2.0
     swap_price: float = 0.5
+    #: Steps are ranked by their gain over this power of the conditions that they add.
+    growth_power: float = 0.5
+    #: The most conditions of an item: of one that is grown, and of a part of the formula.
     longest_term: int = 3
+    longest_part: int = 6
     #: The most conditions in one score's items, at the default simplicity or a higher one.
     most_conditions: int = 48
     #: How often all items are looked at again after the search has stalled.
@@ -63,7 +67,7 @@ class ScoreTuning(NamedTuple):
     #: Among more classes it must leave this share of the class's nats too.
     crowded_share: float = 0.1
     #: With fewer items, branches say as much and read better.
-    fewest_items: int = 4
+    fewest_items: int = 5
     #: Evolution is skipped if the score saves this share more of the nats than the quick formula,
     #: and still leaves that share of them.
     clear_lead: float = 0.02
@@ -77,7 +81,7 @@ class ScoreTuning(NamedTuple):
     sketch_nats: float = 1000.0
     exact_sketch_nats: float = 5000.0
     #: Of more rows than take twice this many nats, a sample first shows whether a score wins.
-    pilot_nats: float = 18_000.0
+    pilot_nats: float = 20_000.0
     #: A formula that is right on this share of its rows is neither skipped nor outdone unmixed.
     sure_share: float = 0.96
     #: Without scores, shorter formulas are tried where the best leaves this share of the nats.
