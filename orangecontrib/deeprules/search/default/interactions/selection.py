@@ -63,7 +63,7 @@ class Selection:
     def _split(self, rows: np.ndarray) -> int | None:
         """The condition on the best selector after which the other columns say most."""
         tables = self._scanner.tables(rows, self._target, self._work)
-        column = tables and tables.selector(1)
+        column = tables.selector(1) if tables else None
         if column is None:
             return None
         options = self._candidates_on(self._bins.attributes[column].name)
