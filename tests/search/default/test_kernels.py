@@ -92,6 +92,8 @@ def test_a_childs_price_is_that_of_its_nodes(training, operations):
         literals = individual.tree["literal"][1:]
         leaves = literals[literals != GATE]
         gates = bench.task.limits.gate_price * (len(literals) - len(leaves))
+        ks, arities = individual.tree["k"], individual.tree["arity"]
+        gates += bench.task.limits.vote_price * np.count_nonzero((ks > 1) & (ks < arities))
         expected = gates + bench.task.prices[0, leaves & 1, leaves >> 1].sum()
         assert individual.price == pytest.approx(expected, rel=1e-5)
         assert individual.size == len(leaves)
