@@ -23,7 +23,7 @@ from orangecontrib.deeprules.logic.formula import (
 )
 from orangecontrib.deeprules.search.bitsets import RowLayout
 from orangecontrib.deeprules.search.default import searching
-from orangecontrib.deeprules.search.default.costs import expected_table, ranking
+from orangecontrib.deeprules.search.default.costs import Draft, expected_table, ranking
 from orangecontrib.deeprules.search.default.scores.kernels.planes import DIGITS, sum_planes
 from orangecontrib.deeprules.search.default.scores.ladder import _partitions
 from orangecontrib.deeprules.search.default.scores.logistic import Logistic
@@ -91,12 +91,12 @@ def test_a_tables_ranking_is_the_auc_of_its_rows():
 
 def test_estimates_doubt_small_gains_and_keep_the_margins():
     table = np.array([[5.0, 25], [40, 30], [90, 10]])
-    expected = expected_table(table, 5, ScoreTuning())
+    expected = expected_table(Draft((), table, 1), ScoreTuning())
     assert 20 < expected[0, 1] < 24 and 11 < expected[2, 1] < 20
     np.testing.assert_allclose(expected.sum(axis=1), table.sum(axis=1))
     np.testing.assert_allclose(expected.sum(axis=0), table.sum(axis=0), rtol=0.01)
     pure = np.array([[0.0, 25], [90, 0]])
-    np.testing.assert_array_equal(expected_table(pure, 8, ScoreTuning()), pure)
+    np.testing.assert_array_equal(expected_table(Draft((), pure, 1), ScoreTuning()), pure)
 
 
 @pytest.mark.parametrize("seed", range(3))

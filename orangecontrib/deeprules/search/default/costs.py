@@ -51,14 +51,13 @@ class Draft(NamedTuple):
             len(totals),
         )
 
-    def chance(self, tuning: ScoreTuning) -> float:
+    def chance(self, per_condition: float, per_item: float) -> float:
         """About the nats that its conditions gain by fitting noise.
 
         An item's first condition, or a branch's, has fewer ways to do so than one within a formula.
         """
         n_free = self.n_items - self.n_scores if self.n_scores else len(self.formulas[1:])
-        nested = self.size - self.n_tiers - n_free
-        return tuning.condition_proof * nested + tuning.item_proof * n_free
+        return per_condition * (self.size - self.n_tiers - n_free) + per_item * n_free
 
 
 def entropy(tables: np.ndarray) -> np.ndarray:
@@ -148,7 +147,7 @@ class Costs:
 
     def expected(self, draft: Draft) -> np.ndarray:
         """[branch, class]: the draft's table as new rows would fill it."""
-        return expected_table(draft.table, draft.chance(self.tuning), self.tuning)
+        return expected_table(draft, self.tuning)
 
     def loss(self, draft: Draft) -> float:
         """A mix of the code of each branch's classes, the decisions' cost, and the ranking."""
@@ -170,7 +169,10 @@ class Costs:
     def proof(self, draft: Draft) -> float:
         """What a draft must gain to be more than chance."""
         tuning = self.tuning
-        proof = draft.chance(tuning) + tuning.score_price * draft.n_scores
+        proof = (
+            draft.chance(tuning.condition_proof, tuning.item_proof)
+            + tuning.score_price * draft.n_scores
+        )
         return (proof + tuning.tier_proof * draft.n_tiers) * self.settings.thrift
 
     def outdoes(self, draft: Draft, rival: Draft, margin: float = 0.0) -> bool:
@@ -182,15 +184,16 @@ class Costs:
         return self.loss(draft) + self.proof(draft) + self.size_price * draft.size
 
 
-def expected_table(table: np.ndarray, chance: float, tuning: ScoreTuning) -> np.ndarray:
-    """[group, class] as new rows would fill it, where a model gained `chance` nats by luck.
+def expected_table(draft: Draft, tuning: ScoreTuning) -> np.ndarray:
+    """The draft's [branch, class] table as new rows would fill it.
 
-    Each group's log-odds are drawn toward the overall ones, by the part of the gain that is owed to
+    Each branch's log-odds are drawn toward the overall ones, by the part of the gain that is owed to
     chance.
     """
-    totals = table.sum(axis=0)
+    table, totals = draft.table, draft.table.sum(axis=0)
     left, sizes = entropy(table).sum(), table.sum(axis=1, keepdims=True)
-    chance = min(tuning.optimism * chance, tuning.optimism_share * left)
+    chance = draft.chance(tuning.condition_optimism, tuning.item_optimism)
+    chance = min(chance, tuning.optimism_share * left)
     doubt = min(chance / max(entropy(totals) - left, 1e-9), _MOST_DOUBT)
     if doubt < 1e-6:
         return table
@@ -198,7 +201,7 @@ def expected_table(table: np.ndarray, chance: float, tuning: ScoreTuning) -> np.
         smoothed_shares(table, IMAGINED * min(_FULL_DOUBT * doubt, 1)) ** (1 - doubt)
         * totals**doubt
     )
-    # Groups keep their sizes, and classes theirs.
+    # Branches keep their sizes, and classes theirs.
     for _ in range(3):
         expected *= sizes / expected.sum(axis=1, keepdims=True)
         expected *= totals / np.maximum(expected.sum(axis=0), 1e-300)

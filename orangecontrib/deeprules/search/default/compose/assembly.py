@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
 
 from ....logic.formula import Formula
 from ....logic.rewrite.simplify import simplify
@@ -15,6 +14,7 @@ from .tiers import Splitter
 
 #: Fits a formula's thresholds to all rows, given the formulas before it, where a sample found it.
 Refit = Callable[[Description, Sequence[Formula]], Description | None]
+_SIDE_STEP = 4
 
 
 class Assembler:
@@ -28,24 +28,30 @@ class Assembler:
         if finder.is_binary:
             self.costs = costs.against_rest(costs.decider.focus, costs.present)
         self._spare = [item for each in findings if not each.is_score for item in each.spare]
-        self._known: dict[tuple, list[Draft]] = {}
+        #: The drafts made so far of some parts, and those to come.
+        self._known: dict[tuple, tuple[list[Draft], Iterator[Draft]]] = {}
 
     @property
     def best_parts(self) -> list[Part]:
         return [finding.best for finding in self.findings if finding.best]
 
-    def assemble(self, parts: Sequence[Part], room: float = math.inf) -> list[Draft]:
-        """The parts in order, with ever more tiers, until they are past the `room`."""
-        key = room, *(getattr(part.content, "formula", part.content) for part in parts)
-        if key in self._known:
-            return self._known[key]
+    def assemble(self, parts: Sequence[Part], budget: int | None = None) -> list[Draft]:
+        """The parts in order, with ever more tiers, at least until they fill any `budget`."""
+        key = budget is None, *(getattr(part.content, "formula", part.content) for part in parts)
+        if key not in self._known:
+            self._known[key] = [], self._drafts(parts, budget is not None)
+        made, further = self._known[key]
+        # A split at a floor is a side step, and may be a little longer than the next draft.
+        enough = math.inf if budget is None else budget + _SIDE_STEP * self.costs.decider.has_floor
+        while not (made and made[-1].size >= enough) and (draft := next(further, None)):
+            made.append(draft)
+        return list(made)
+
+    def _drafts(self, parts: Sequence[Part], is_budgeted: bool) -> Iterator[Draft]:
         if self.finder.is_binary and len(parts) == 1 and isinstance(parts[0].content, Card):
-            self._known[key] = self._ladders(parts[0].content)
-        else:
-            strictness = self.costs.tuning.budget_proof if room < math.inf else 1
-            drafts = self.split(*self.in_order(parts), self._spare, strictness)
-            self._known[key] = list(takewhile(lambda each: each.size <= room, drafts))
-        return self._known[key]
+            return iter(self._ladders(parts[0].content))
+        strictness = self.costs.tuning.budget_proof if is_budgeted else 1
+        return self.split(*self.in_order(parts), self._spare, strictness)
 
     def in_order(self, parts: Sequence[Part]) -> tuple[list[Formula], list[Card]]:
         """A formula for each part, and the scores that they use.

@@ -31,10 +31,10 @@ class Options:
         return self._describer.shrink(self.finding.outcome)
 
     @cached_property
-    def cards(self) -> dict[int, tuple[Card, float]]:
-        """By size, with one comparison: a score and the nats that it saves."""
-        found = self.finding.scoring.smaller() if self.finding.scoring else []
-        return {card.size + 1: (card, saved) for card, saved in found}
+    def cards(self) -> dict[int, float]:
+        """By size, with one comparison: the nats that a score saves."""
+        found = self.finding.scoring.savings() if self.finding.scoring else {}
+        return {size + 1: saved for size, saved in found.items()}
 
     def savings(self, as_score: bool) -> list[float]:
         """[size]: about the nats that the part saves."""
@@ -44,14 +44,15 @@ class Options:
             least = min(self.cards)
             saved = [*saved, *saved[-1:] * least][:least]
             for size in range(least, max(self.cards) + 1):
-                saved.append(self.cards[size][1] if size in self.cards else -math.inf)
+                saved.append(self.cards.get(size, -math.inf))
         return saved
 
     def part(self, size: int, as_score: bool, present: np.ndarray) -> Part | None:
         """The part in at most `size` conditions, for the rows that are `present`."""
         target, describer = self.finding.target, self._describer
-        if as_score and (fitting := [each for each in self.cards if each <= size]):
-            return Part(target, self.cards[max(fitting)][0])
+        scoring, fitting = self.finding.scoring, [each for each in self.cards if each <= size]
+        if as_score and scoring and fitting and (card := scoring.card_of(max(fitting) - 1)):
+            return Part(target, card)
         size = min(size, len(self._pruned) - 1)
         key = size, present.tobytes()
         if key not in self._parts:
@@ -66,22 +67,21 @@ class Options:
 class Budgeter:
     """Gives each class the conditions that save most, and the rest to tiers."""
 
-    def __init__(self, assembler: Assembler, room: int) -> None:
-        """`room` is the largest budget that will be asked for."""
-        self._assembler, self._room = assembler, room
+    def __init__(self, assembler: Assembler) -> None:
+        self._assembler = assembler
         self._options = [Options(finding, assembler) for finding in assembler.findings]
 
     def drafts(self, budget: int) -> list[Draft]:
         """Drafts to choose from. Some are larger than the budget."""
         found, kinds = [], [False, True] if any(each.cards for each in self._options) else [False]
         if any(each.finding.best for each in self._options):
-            found += self._assembler.assemble([], min(self._room, _SHORT))
+            found += self._assembler.assemble([], min(budget, _SHORT))
         if budget > _SHORT and all(each.finding.is_score for each in self._options):
             kinds = kinds[-1:]
         for as_score in kinds:
             savings = [each.savings(as_score) for each in self._options]
             for size in sorted({budget - round(budget * share) for share in _RESERVES[as_score]}):
-                found += self._assembler.assemble(self._parts(savings, size, as_score), self._room)
+                found += self._assembler.assemble(self._parts(savings, size, as_score), budget)
         return found
 
     def _parts(self, savings: list[list[float]], budget: int, as_score: bool) -> list[Part]:

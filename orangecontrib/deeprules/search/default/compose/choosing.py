@@ -31,7 +31,7 @@ def choose(
         started_drafts(assembler), assembler.assemble(assembler.best_parts), mixtures(assembler)
     )
     best = cheapest(drafts)
-    budgeter = Budgeter(assembler, max(budget or best.size for budget in budgets))
+    budgeter = Budgeter(assembler)
     is_noisy = entropy(best.table).sum() > costs.tuning.tiered_share * costs.nats
     if not costs.settings.at_least and best.size and is_noisy:
         # With no score to rank by, a shorter formula and more tiers may do better.

@@ -104,7 +104,9 @@ class PartFinder:
         if scored and scoring and scoring.card:
             formulas = [description.formula] if description else []
             splitter = Splitter(view, formulas, [], self.candidates, self.poll)
-            margin = max(scoring.proof - scored.chance(tuning), 0)
+            margin = max(
+                scoring.proof - scored.chance(tuning.condition_proof, tuning.item_proof), 0
+            )
             margin += tuning.clear_lead * view.nats * outcome.is_evident
             if view.outdoes(scored, min(splitter.drafts(), key=view), margin):
                 best = Part(target, scoring.card)

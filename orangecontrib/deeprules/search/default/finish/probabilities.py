@@ -58,7 +58,7 @@ class Finisher:
         decider, shape = self._decider, (len(draft.formulas) + 1, len(classes))
         taken, tuning = route(draft.formulas, self._truth), self._settings.tuning.scores
         table = class_table(taken, y, shape, weights)
-        proven = expected_table(table / self._scale, draft.chance(tuning), tuning)
+        proven = expected_table(draft._replace(table=table / self._scale), tuning)
         expected, shares = proven * self._scale, smoothed_shares(proven, IMAGINED) * self._scale
         shares /= shares.sum(axis=1, keepdims=True)
         if decider.goal is None:
@@ -102,7 +102,9 @@ class Finisher:
             return True
         is_plain = len(outcomes) == len(set(outcomes.tolist())) == 2
         is_even = sizes[self._decider.focus] > _EVEN * sizes.sum()
-        return np.count_nonzero(sizes) == 2 and not (is_plain and is_even and settings.target is None)
+        return np.count_nonzero(sizes) == 2 and not (
+            is_plain and is_even and settings.target is None
+        )
 
     def _named(self, formulas: tuple[Formula, ...]) -> tuple[Formula, ...]:
         frame, settings = self._evidence.frame, self._settings

@@ -18,7 +18,7 @@ from ....logic.formula import (
 from ....logic.rewrite.transform import unify
 from ..conditions.candidates import Candidates
 from ..costs import Costs
-from .cards import Card, make_card, whole_points
+from .cards import FEWEST_ITEMS, Card, make_card, whole_points
 from .logistic import Logistic
 from .selection import Selection, Selector
 from .terms import Bounds, Terms
@@ -76,6 +76,7 @@ class Scoring:
         self._terms = Terms(self._candidates, logistic, flat, bounds, costs)
         most = round(tuning.most_conditions * max(settings.brevity**-0.5, 1))
         self._selector = Selector(self._terms, logistic, flat, tuning, most, poll)
+        self._cards: dict[int, Card | None] = {}
         self._selector.run(list(first))
 
     @cached_property
@@ -93,15 +94,23 @@ class Scoring:
         """What the best card's items owe to chance, by how likely their columns were to matter."""
         return self._selector.price - self._costs.size_price * self._selector.now.size
 
-    def smaller(self) -> list[tuple[Card, float]]:
-        """Cards of rising size up to the best one's, each with the nats that its items save."""
+    def savings(self) -> dict[int, float]:
+        """For each size up to the best card's that has enough items: the nats that they save."""
         if not self._is_real():
-            return []
+            return {}
         selector = self._selector
         selector.shrink()
-        nothing, *others = (selector.by_size[size] for size in sorted(selector.by_size))
-        cards = ((self._card(each), each) for each in others if each.size <= selector.now.size)
-        return [(card, nothing.fit.loss - each.fit.loss) for card, each in cards if card]
+        return {
+            size: selector.by_size[0].fit.loss - each.fit.loss
+            for size, each in selector.by_size.items()
+            if len(each.terms) >= FEWEST_ITEMS and size <= selector.now.size
+        }
+
+    def card_of(self, size: int) -> Card | None:
+        """The card of one of the sizes in `savings`."""
+        if size not in self._cards:
+            self._cards[size] = self._card(self._selector.by_size[size])
+        return self._cards[size]
 
     def _card(self, selection: Selection, most: int | None = None) -> Card | None:
         tuning = self._costs.tuning

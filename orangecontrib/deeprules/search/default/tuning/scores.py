@@ -91,9 +91,10 @@ class ScoreTuning(NamedTuple):
     repetition: float = 1.5
     axis_share: float = 0.8
 
-    #: By how much a model flatters its training rows: a multiple of what its conditions owe to
-    #: chance, but at most a share of the nats that are left.
-    optimism: float = 1.6
+    #: By how much a condition and an item flatter the training rows. All together do so by at most
+    #: a share of the nats that are left.
+    condition_optimism: float = 6.0
+    item_optimism: float = 2.8
     optimism_share: float = 1.0
     #: The power of a miss's cost by which the target's rows weigh more in a score.
     stake_power: float = 0.25
