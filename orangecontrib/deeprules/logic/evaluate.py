@@ -38,7 +38,7 @@ class Truth:
         """Each row's total."""
         if score not in self._totals:
             kind = np.int16 if sum(map(abs, score.points)) < 2**15 else np.int64
-            total = np.zeros(len(self.frame), kind)
+            total: np.ndarray = np.zeros(len(self.frame), kind)
             for item, points in zip(score.items, score.points, strict=True):
                 total += self(item) * kind(points)
             self._totals[score] = total

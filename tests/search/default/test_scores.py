@@ -27,7 +27,6 @@ from orangecontrib.deeprules.search.default.costs import Draft, expected_table, 
 from orangecontrib.deeprules.search.default.scores.kernels.planes import DIGITS, sum_planes
 from orangecontrib.deeprules.search.default.scores.ladder import _partitions
 from orangecontrib.deeprules.search.default.scores.logistic import Logistic
-from orangecontrib.deeprules.search.default.settings import Settings
 from orangecontrib.deeprules.search.default.tuning import ScoreTuning, Tuning
 
 

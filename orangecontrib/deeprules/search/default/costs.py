@@ -187,8 +187,8 @@ class Costs:
 def expected_table(draft: Draft, tuning: ScoreTuning) -> np.ndarray:
     """The draft's [branch, class] table as new rows would fill it.
 
-    Each branch's log-odds are drawn toward the overall ones, by the part of the gain that is owed to
-    chance.
+    Each branch's log-odds are drawn toward the overall ones, by the part of the gain that is owed
+    to chance.
     """
     table, totals = draft.table, draft.table.sum(axis=0)
     left, sizes = entropy(table).sum(), table.sum(axis=1, keepdims=True)

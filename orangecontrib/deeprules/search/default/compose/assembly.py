@@ -92,11 +92,14 @@ class Assembler:
     ) -> Iterator[Draft]:
         return self._splitter(self.costs, formulas, cards, spare, strictness).drafts()
 
+    def at_floor(self, draft: Draft) -> Iterator[Draft]:
+        return self._splitter(self.costs, draft.formulas).at_floor()
+
     def _ladders(self, card: Card) -> list[Draft]:
         drafts = list(ladders(card, self.costs))
         if drafts and self.costs.decider.has_floor:
             # Whole points may leave no cut near the floor.
-            drafts += self._splitter(self.costs, min(drafts, key=self.costs).formulas).at_floor()
+            drafts += self.at_floor(min(drafts, key=self.costs))
         return drafts
 
     def _risk(self, target: int) -> list[Formula]:

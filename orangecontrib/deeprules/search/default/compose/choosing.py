@@ -15,6 +15,8 @@ from .starting import started_drafts
 
 #: The shares of its size to which a formula is cut, to leave more to the tiers.
 _SHORTER = (0.3, 0.6)
+#: How often the best draft's branch at a goal's floor may be split, to come closer to it.
+_FLOOR_SPLITS = 2
 
 
 def choose(
@@ -37,6 +39,9 @@ def choose(
         # With no score to rank by, a shorter formula and more tiers may do better.
         drafts += chain(*(budgeter.drafts(round(best.size * share)) for share in _SHORTER))
         best = cheapest(_saying_something([*drafts, *assembler.assemble([])]))
+
+    for _ in range(_FLOOR_SPLITS * costs.decider.has_floor):
+        best = cheapest([best, *assembler.at_floor(best)])
 
     def within(budget: int | None, rival: Sequence[Draft]) -> Draft:
         if budget is None or best.size <= budget:

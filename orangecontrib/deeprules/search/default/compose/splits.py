@@ -24,7 +24,7 @@ from ..directions import BOTH
 from ..kernels.arrays import FORBIDDEN
 from ..scores.cards import Card
 
-#: No split makes a formula deeper than this, or one more where there are no scores.
+#: No split makes a formula deeper than this, or one more for a floor or without scores.
 _DEEPEST = 3
 #: A formula of up to this many conditions is written again rather than named.
 _REPEATED = 2
@@ -116,7 +116,8 @@ def split(
         old = operator(1, (child for child in old.children if child != test))
     elif (bits & limb.later).any():
         new, repeated = _narrowed(old, test)
-        is_deep = depth(new) > min(_DEEPEST + (not settings.at_least), settings.depth_limit)
+        deepest = _DEEPEST + (not settings.at_least or costs.decider.has_floor)
+        is_deep = depth(new) > min(deepest, settings.depth_limit)
         if is_deep or costs.directions.slope(new) == BOTH:
             return None
     passing, failing = limb.rows & bits, limb.rows & ~bits

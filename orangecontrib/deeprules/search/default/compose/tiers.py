@@ -68,14 +68,14 @@ class Splitter:
         costs, decider, limbs = self._costs, self._costs.decider, self._limbs
         expected = costs.expected(_draft(limbs))
         index, flagged = decider.marginal(expected)
-        limb = limbs[index]
+        limb, proof = limbs[index], costs.tuning.part_proof
         for tests in self._tests:
             sides, gains, is_riskier = tests.on(limb, costs)
-            (able,) = np.nonzero(is_riskier & (2 * gains > tests.prices))
+            (able,) = np.nonzero(is_riskier & (gains > proof) & np.isfinite(tests.prices))
             if not len(able):
                 continue
             # The best of many splits flatters its rows, so each is drawn toward the whole branch.
-            trust = np.maximum(1 - costs.tuning.part_proof / gains[able], 0)[:, None]
+            trust = (1 - proof / gains[able])[:, None]
             own = sides[able] / np.maximum(limb.table, 1e-12)
             even = sides[able].sum(axis=1, keepdims=True) / limb.table.sum()
             found = expected[index] * (trust * own + (1 - trust) * even)
