@@ -13,7 +13,7 @@ from tables import command_line, is_quick, read_folder, special_tables
 
 from orangecontrib.deeprules.search.default.settings import PARTS, Settings
 
-CHANGES = {"at_least": [False], "compare_columns": [False], "simplicity": [3, 7], "effort": [2]}
+CHANGES = {"at_least": [False], "compare_columns": [False], "simplicity": [7]}
 
 
 def variants() -> Iterator[tuple[str, Settings]]:

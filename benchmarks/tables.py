@@ -85,15 +85,29 @@ def slanted(n_rows: int) -> Table:
 def special_tables() -> Iterator[tuple[str, Table]]:
     """Kinds of table that some part of the search exists for, and that the other groups lack."""
     random = np.random.default_rng(0)
-    x = random.random((30_000, 8))
+    x = random.random((15_000, 8))
     y = (x[:, 0] > 0.613) & (x[:, 1] < 0.271) | (x[:, 2] > 0.907) & (x[:, 3] > 0.358)
     yield "clean thresholds", with_folds(numeric_table(x, y))
-    yield "clean bands", with_folds(numeric_table(x[:10_000], (x[:10_000, 0] * 12).astype(int)))
+    yield "clean bands", with_folds(numeric_table(x[:4000], (x[:4000, 0] * 60).astype(int)))
     x = random.random((400, 20))
     yield "noise", with_folds(numeric_table(x, random.random(400) < 0.45))
     x = random.random((4000, 30))
     parity = with_noise((x[:, :3] > 0.5).sum(axis=1) % 2, 2, 0.05, random)
     yield "hidden parity", with_folds(numeric_table(x, parity))
+    x = random.random((3000, 6)) + 0.1
+    yield (
+        "ratio",
+        with_folds(numeric_table(x, with_noise(x[:, 0] / x[:, 1] > 0.8, 2, 0.03, random))),
+    )
+    shops = random.integers(200, size=3000)
+    domain = Domain(
+        [DiscreteVariable("shop", [*map(str, range(200))])], DiscreteVariable("y", ["a", "b"])
+    )
+    yield "many labels", with_folds(Table.from_numpy(domain, shops[:, None], shops % 2.0))
+    x = random.integers(2, size=(14, 6000))
+    is_sure = x[0] & (x[1] | x[2] & (x[3] | x[4] & x[5])) > 0
+    is_likely = 0.8 * x[6:12].sum(axis=0) + random.logistic(size=6000) > 4.5
+    yield "rule and risks", with_folds(numeric_table(x.T, is_sure | is_likely))
     hands = poker_preset("pairs4")[0]
     # With no labels in common, no columns can be compared.
     columns = [

@@ -68,7 +68,7 @@ class Splitter:
         costs, decider, limbs = self._costs, self._costs.decider, self._limbs
         expected = costs.expected(_draft(limbs))
         index, flagged = decider.marginal(expected)
-        limb, proof = limbs[index], costs.tuning.part_proof
+        limb, proof = limbs[index], costs.tuning.floor_proof
         for tests in self._tests:
             sides, gains, is_riskier = tests.on(limb, costs)
             (able,) = np.nonzero(is_riskier & (gains > proof) & np.isfinite(tests.prices))

@@ -49,7 +49,7 @@ class ScoreTuning(NamedTuple):
     most_points: int = 9
     points_price: float = 0.12
     #: The share of that which is paid under a floor, where a finer cut overshoots less.
-    floor_points_share: float = 0.4
+    floor_points_share: float = 0.2
     #: What a wrong class costs when a score is cut into tiers.
     error_price: float = 0.5
 
@@ -60,6 +60,8 @@ class ScoreTuning(NamedTuple):
     split_margin: float = 2.5
     part_proof: float = 3.5
     total_proof: float = 3.0
+    #: What a split must gain if it only serves to come closer to a goal's floor.
+    floor_proof: float = 1.5
 
     #: A score is tried if a quick formula leaves this many nats, and this share of its own price.
     least_errors: float = 20.0
