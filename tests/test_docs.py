@@ -49,3 +49,11 @@ def test_a_modules_examples_run(name):
 @pytest.mark.parametrize("name", sorted({*orangecontrib.deeprules.__all__} - {"ConceptValue"}))
 def test_each_public_name_has_an_example(name):
     assert ">>> " in getattr(orangecontrib.deeprules, name).__doc__
+
+
+def test_the_architecture_page_names_every_module():
+    text = (DOCS / "architecture.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| (?:`(.+?)/`|\(top\)) \|.*\|(.*)\|$", text, re.MULTILINE)
+    named = {Path(folder, name) for folder, names in rows for name in re.findall(r"\w+", names)}
+    modules = {path.relative_to(ROOT).with_suffix("") for path in ROOT.rglob("*.py")}
+    assert named == {module for module in modules if module.name != "__init__"}

@@ -71,7 +71,9 @@ class Splitter:
         limb, proof = limbs[index], costs.tuning.floor_proof
         for tests in self._tests:
             sides, gains, is_riskier = tests.on(limb, costs)
-            (able,) = np.nonzero(is_riskier & (gains > proof) & np.isfinite(tests.prices))
+            # A floor that is missed must not be reached by a group that chance picked.
+            bar = np.maximum(tests.prices, proof) if decider.regret(expected) > 1 else proof
+            (able,) = np.nonzero(is_riskier & (gains > bar) & np.isfinite(tests.prices))
             if not len(able):
                 continue
             # The best of many splits flatters its rows, so each is drawn toward the whole branch.
