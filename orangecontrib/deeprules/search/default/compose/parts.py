@@ -145,7 +145,8 @@ class PartFinder:
         tuning, best = self.costs.tuning, outcome.best
         least = max(tuning.least_errors / math.log(2), tuning.error_share * best.price)
         if not self.is_binary:
-            least = max(least, tuning.crowded_share * outcome.pricing.class_bits)
+            share = min(tuning.crowded_share * np.count_nonzero(self.costs.totals), 0.5)
+            least = max(least, float(share) * outcome.pricing.class_bits)
         return best.errors > least
 
     def _leads(self, scored: Draft, formulas: list[Formula], sketch: Outcome, view: Costs) -> bool:

@@ -66,8 +66,8 @@ class ScoreTuning(NamedTuple):
     #: A score is tried if a quick formula leaves this many nats, and this share of its own price.
     least_errors: float = 20.0
     error_share: float = 0.5
-    #: Among more classes it must leave this share of the class's nats too.
-    crowded_share: float = 0.1
+    #: Among more classes it must leave this share of the class's nats for each, up to a half.
+    crowded_share: float = 0.033
     #: With fewer items, branches say as much and read better.
     fewest_items: int = 5
     #: Evolution is skipped if the score saves this share more of the nats than the quick formula,
