@@ -8,7 +8,7 @@ import pytest
 from Orange.data import Table
 from Orange.evaluation import TestOnTestData as OnTestData
 
-from orangecontrib.deeprules import DeepRuleLearner, poker_preset
+from orangecontrib.deeprules import DeepRuleEstimator, DeepRuleLearner, poker_preset
 from orangecontrib.deeprules.logic.conditions import Condition
 from orangecontrib.deeprules.logic.evaluate import Truth
 from orangecontrib.deeprules.logic.formula import distinct_nodes, parts
@@ -70,3 +70,17 @@ def test_without_negation_the_search_finds_another_way():
     model = DeepRuleLearner(target_class="yes", negation=False)(data)
     assert "≠" not in str(model) and "not in" not in str(model)
     np.testing.assert_array_equal(model(data), data.Y)
+
+
+def test_progress_only_rises_while_a_goal_is_searched_twice():
+    shares = []
+    DeepRuleLearner(min_recall=0.7)(Table("zoo"), lambda share, *_: shares.append(share))
+    assert shares == sorted(shares) and 0 <= shares[0] < shares[-1] <= 1
+
+
+def test_one_noisy_condition_for_the_target_is_not_cut_down_to_none():
+    rng = np.random.default_rng(0)
+    x = rng.random(600)
+    y = np.where((x > 0.7) & (rng.random(600) < 0.6), 0, 1 + rng.integers(3, size=600))
+    model = DeepRuleEstimator(target_class=0, at_least=False).fit(x[:, None], y).model_
+    assert model.n_conditions == 1

@@ -37,7 +37,8 @@ def choose(
     is_noisy = entropy(best.table).sum() > costs.tuning.tiered_share * costs.nats
     if not costs.settings.at_least and best.size and is_noisy:
         # With no score to rank by, a shorter formula and more tiers may do better.
-        drafts += chain(*(budgeter.drafts(round(best.size * share)) for share in _SHORTER))
+        sizes = filter(None, (round(best.size * share) for share in _SHORTER))
+        drafts += chain(*map(budgeter.drafts, sizes))
         best = cheapest(_saying_something([*drafts, *assembler.assemble([])]))
 
     for _ in range(_FLOOR_SPLITS * costs.decider.has_floor):

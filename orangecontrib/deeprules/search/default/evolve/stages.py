@@ -214,7 +214,7 @@ class Describer:
 
         def record(best: Individual) -> None:
             saved = 100 * (1 - best.cost / pricing.class_bits)
-            stride = _STRIDE * (self._started - self._reporter.steps_done)
+            stride = _STRIDE * max(self._started - self._reporter.steps_done, 0)
             self._reporter.record(Generation(label, next(numbers), saved, best.size), stride)
 
         return Population(self._runner, pricing, self._rng, self._n_formulas, record)

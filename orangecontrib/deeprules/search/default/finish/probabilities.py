@@ -18,6 +18,7 @@ from ..costs import IMAGINED, Draft, expected_table
 from ..directions import Directions, keep_directions
 from ..goals import Decider
 from ..settings import Settings
+from .idle import without_idle
 
 #: Two classes are about equal if the smaller has this share.
 _EVEN = 0.4
@@ -55,6 +56,9 @@ class Finisher:
 
     def __call__(self, draft: Draft, remark: str = "") -> DecisionList:
         _, classes, y, weights, *_ = self._observed
+        # The size stays that of the search, which is what chance had to work with.
+        locked = unify(self._settings.locked)
+        draft = draft._replace(formulas=without_idle(draft.formulas, self._truth, locked))
         decider, shape = self._decider, (len(draft.formulas) + 1, len(classes))
         taken, tuning = route(draft.formulas, self._truth), self._settings.tuning.scores
         table = class_table(taken, y, shape, weights)
