@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import numpy as np
 import strategies
-from AnyQt.QtTest import QSignalSpy
+from AnyQt.QtTest import QSignalSpy, QTest
 from hypothesis import given, settings
 from Orange.widgets.tests.base import GuiTest
 from viewing import HEART, ViewerTest, heart_model, model_of, score_model
@@ -13,7 +13,7 @@ from viewing import HEART, ViewerTest, heart_model, model_of, score_model
 from orangecontrib.deeprules.core import node_stats
 from orangecontrib.deeprules.core.outline import Outline
 from orangecontrib.deeprules.logic.conditions import Condition, Range
-from orangecontrib.deeprules.logic.formula import Score, Total
+from orangecontrib.deeprules.logic.formula import And, Or, Score, Total
 from orangecontrib.deeprules.logic.rules import Goal
 from orangecontrib.deeprules.widgets.viewer import embedded, items
 from orangecontrib.deeprules.widgets.viewer.captions import caption, notes
@@ -54,6 +54,30 @@ class TestScores(ViewerTest):
         assert spans == ["6 or more points", "4 to 5 points", "2 to 3 points"]
         self.click("S1.3")
         assert len(self.output("selected_data")) == self.count("S1.3") < self.count("S1") == 290
+
+    def test_long_items_are_spelled_whole_and_leave_the_outcomes_in_the_window(self):
+        names = "major vessels colored", "ST by exercise", "cholesterol", "rest SBP", "max HR"
+        groups = ([Range(name, limit + 0.5) for name in names] for limit in range(12))
+        risk = Score("Risk", tuple(And((a, b, Or(tuple(c)))) for a, b, *c in groups), (1,) * 12)
+        self.give(model_of(HEART.domain, (Total(risk, 2), 1)), HEART)
+        self.open_window()
+        for width in (1900, 1150):
+            self.widget.resize(width, 600)
+            QTest.qWait(50)
+            self.widget.view.settle()
+            text = " ".join(self.item("S1.12").card.summary.lines)
+            assert all(f"{name} > 11.5" in text for name in names)
+            assert self.widget.view.horizontalScrollBar().maximum() == 0
+
+    def test_a_root_is_opened_if_its_parts_fit_on_shorter_lines(self):
+        names = "age", "max HR", "rest SBP", "cholesterol"
+        groups = (And(tuple(Range(name, limit) for name in names)) for limit in range(100, 110))
+        self.give(model_of(HEART.domain, (Or(tuple(groups)), 1)), HEART)
+        self.open_window()
+        self.widget.resize(1150, 720)
+        QTest.qWait(50)
+        self.widget.view.settle()
+        assert "B1.1.10" in self.shown()
 
     def test_the_plot_has_the_rates_of_the_rows_that_come_to_the_score(self):
         risk = Score("Risk", (Range("age", 60), Range("max HR", 150)), (2, -1))

@@ -22,7 +22,6 @@ from .shapes import (
     rounded,
     silhouette,
 )
-from .summary import folded_summary
 from .theme import Theme
 
 PAD = 8
@@ -161,9 +160,14 @@ class HeadingCard(OperatorCard):
 class SummaryCard(Card):
     """A folded operator or score, or a use of a concept: its name, and a line on what it holds."""
 
+    def __init__(
+        self, node: Node, picture: Picture, theme: Theme, bar: ClassBar, summary: Lettering
+    ) -> None:
+        self.summary = summary
+        super().__init__(node, picture, theme, bar)
+
     def _measure(self) -> Size:
         self.title = letter(self.label, bold=True, line_width=200)
-        self.summary = folded_summary(self.picture, self.node)
         self.name_width = self.verdict_width + self.title.width + 2 * POINT + 4
         self.summary_left = self.name_width + PAD + (2 * SIGN_RADIUS if self.node.children else 0)
         tallest = max(self.title, self.summary, key=lambda text: text.height)

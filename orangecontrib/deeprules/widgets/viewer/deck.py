@@ -10,7 +10,7 @@ from .outcome_card import OutcomeCard
 from .picture import Picture
 from .score_cards import ScoreCard, TierCard
 from .shapes import SIGN_RADIUS
-from .summary import rest_summary
+from .summary import LINE_WIDTHS, folded_summary, rest_summary
 from .theme import Theme
 
 
@@ -20,13 +20,15 @@ class Deck:
     def __init__(self, picture: Picture, theme: Theme) -> None:
         self.picture, self.theme, self.bar = picture, theme, ClassBar(picture, theme)
         self.tiers = picture.tiers.keys()
-        self._cards: dict[tuple[Node, Pose], Card] = {}
+        #: Where the lines of small folded nodes break.
+        self.line_width = LINE_WIDTHS[0]
+        self._cards: dict[tuple[Node, Pose, int | None], Card] = {}
 
     def card(self, node: Node, pose: Pose) -> Card:
-        if (node, pose) not in self._cards:
-            kind = self._kind(node, pose)
-            self._cards[node, pose] = kind(node, self.picture, self.theme, self.bar)
-        return self._cards[node, pose]
+        key = node, pose, self.line_width if node.children and pose is Pose.LEAF else None
+        if key not in self._cards:
+            self._cards[key] = self._new_card(node, pose)
+        return self._cards[key]
 
     def node_size(self, node: Node, pose: Pose) -> Size:
         return self.card(node, pose).size
@@ -38,6 +40,12 @@ class Deck:
     def keyword_size(self, keyword: str) -> Size:
         text = keyword_text(keyword)
         return Size(text.width, text.height)
+
+    def _new_card(self, node: Node, pose: Pose) -> Card:
+        kind, arguments = self._kind(node, pose), (node, self.picture, self.theme, self.bar)
+        if kind is SummaryCard:
+            return SummaryCard(*arguments, folded_summary(self.picture, node, self.line_width))
+        return kind(*arguments)
 
     def _kind(self, node: Node, pose: Pose) -> type[Card]:
         if node.is_outcome:

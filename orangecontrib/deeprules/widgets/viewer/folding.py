@@ -4,7 +4,9 @@ import math
 from collections.abc import Collection, Sequence
 
 from ...core.outline import Node, Outline
+from .deck import Deck
 from .layout import LEAF_GAP, LEAF_HEIGHT, Layout, Opened, Ruler, Size
+from .summary import LINE_WIDTHS
 
 _LINE = LEAF_HEIGHT + LEAF_GAP
 _FEWEST_PARTS, _MOST_ITEMS = 3, 40
@@ -22,6 +24,27 @@ def open_to_depth(outline: Outline, depth: float) -> dict[Node, int]:
     return {node: len(node.children) for node in nodes}
 
 
+def _open_scores(outline: Outline) -> dict[Node, int]:
+    """Show the scores' items, each of them folded."""
+    scores = (section.root for section in outline.scores.values() if section.root)
+    return {root: min(len(root.children), _MOST_ITEMS) for root in scores if root.children}
+
+
+def break_lines(deck: Deck, room: Size) -> None:
+    """Shorten the lines of folded nodes, if the roots' parts, or the scores' items, then fit."""
+    outline = deck.picture.outline
+    scores = _open_scores(outline)
+    roots = (section.root for section in outline.steps if section.root and section.root.children)
+    first_level = {root: len(root.children) for root in roots} | scores
+    is_low = least_height(len(outline.steps), first_level) <= room.height
+    for opened in filter(None, (first_level if is_low else {}, scores)):
+        for width in LINE_WIDTHS:
+            deck.line_width = width
+            if Layout(outline, opened, deck, room.width).size.width <= room.width:
+                return
+    deck.line_width = LINE_WIDTHS[-1 if scores else 0]
+
+
 def open_to_fit(
     outline: Outline, ruler: Ruler, room: Size, favoured: Sequence[Collection[Node]] = ()
 ) -> dict[Node, int]:
@@ -30,8 +53,7 @@ def open_to_fit(
     If the definitions are too many to fit even when folded, only the branches and scores are
     fitted. Scores are open even if they do not fit, as their tiers say nothing without them.
     """
-    scores = (section.root for section in outline.scores.values() if section.root)
-    opened = {root: min(len(root.children), _MOST_ITEMS) for root in scores if root.children}
+    opened = _open_scores(outline)
     if least_height(len(outline.steps), opened) > room.height:
         return opened
     folded = Layout(outline, opened, ruler, room.width)

@@ -35,6 +35,7 @@ class Drawing(QGraphicsScene):
         self.deck: Deck | None = None
         self.opened: dict[Node, int] = {}
         self.poses: dict[Node, Pose] = {}
+        self.extent: Size | None = None
         self.selected: set[Node] = set()
         #: Where the keyboard is.
         self.cursor: Node | None = None
@@ -50,6 +51,7 @@ class Drawing(QGraphicsScene):
     def draw(self, layout: Layout | None) -> None:
         self.opened = dict(layout.opened) if layout else {}
         self.poses = layout.poses if layout else {}
+        self.extent = layout.size if layout else None
         self.node_items, self.rest_items = {}, {}
         self.clear()
         if self.deck and layout:

@@ -9,7 +9,7 @@ from AnyQt.QtWidgets import QWidget
 
 from ...core.outline import Node
 from .deck import Deck
-from .folding import least_height, open_to_depth, open_to_fit
+from .folding import break_lines, least_height, open_to_depth, open_to_fit
 from .layout import Layout, Size
 from .picture import Picture
 from .scene import Drawing
@@ -92,6 +92,7 @@ class DrawingView(ZoomView):
         """Laid out for nearly full size if it then fits, and else for the least legible zoom."""
         if (deck := self.drawing.deck) is None:
             return None
+        break_lines(deck, self._room(LEGIBLE))
         opened = self._opened(deck)
         outline, room = deck.picture.outline, self._room(_ROOMY)
         if least_height(len(outline.branches) - 1, opened) <= room.height:
@@ -116,7 +117,8 @@ class DrawingView(ZoomView):
 
     def _refold(self) -> None:
         layout, drawing = self._layout() if self.is_fitted else None, self.drawing
-        if layout and (layout.opened, layout.poses) != (drawing.opened, drawing.poses):
+        drawn = drawing.opened, drawing.poses, drawing.extent
+        if layout and (layout.opened, layout.poses, layout.size) != drawn:
             drawing.draw(layout)
             self.refit()
 
