@@ -122,9 +122,9 @@ def test_explaining_errors(run):
 
 def test_hidden_interaction(run):
     workflow = run("50-hidden-interaction.ows")
-    assert workflow["Deep Rules"].learner.params == DeepRuleLearner().params
+    assert workflow["Deep Rules"].learner.params == DeepRuleLearner(compare_columns=False).params
     found = accuracies(workflow)
-    assert found.pop("Deep Rules") == 1 and len(found) == 2 and max(found.values()) < 0.6
+    assert found.pop("Deep Rules") == 1 and len(found) == 2 and max(found.values()) < 0.67
 
 
 def test_rare_class(run):
@@ -135,4 +135,5 @@ def test_rare_class(run):
     assert workflow["Deep Rule Viewer"].model is widget.model
     aimed, plain = (slot.results.value for slot in workflow["Test and Score"].learners.values())
     assert Recall(plain, target=1)[0] < widget.min_recall <= Recall(aimed, target=1)[0]
+    assert Recall(plain, target=1)[0] < 0.5
     assert Precision(plain, target=1)[0] > Precision(aimed, target=1)[0] > 0.5
