@@ -282,3 +282,15 @@ class TestFrontier(DeepRulesTest):
         self.fit(self.data)
         size = self.widget.sizeHint()
         assert size.width() <= 1200 and size.height() <= 740
+
+
+class TestControlArea(DeepRulesTest):
+    def test_no_goal_or_method_cuts_off_the_controls(self):
+        self.fit(self.data)
+        self.widget.show()
+        for name in ["goal"] * self.widget.controls.goal.count() + ["method"] * 2:
+            change(self.widget, name)
+            self.widget.cancel()
+            QTest.qWait(50)
+            area = self.widget.controlArea
+            assert area.width() <= area.parent().width(), (self.widget.goal, self.widget.method)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from AnyQt.QtWidgets import QTabWidget, QWidget
+from AnyQt.QtWidgets import QScrollArea, QTabWidget, QWidget
 from Orange.data import Table
 from Orange.statistics.distribution import get_distribution
 from Orange.widgets import gui
@@ -84,6 +84,8 @@ class Controls:
         self.tabs.tabBar().setVisible(is_default)
         if not is_default:
             self.tabs.setCurrentIndex(0)
+        # Orange's scroll area does not notice that wider controls now show, and would cut them.
+        master.left_side.findChild(QScrollArea).updateGeometry()
 
     def parameters(self) -> dict[str, Any]:
         """The arguments for the chosen method's learner."""
