@@ -9,8 +9,6 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from sklearn import datasets
 from sklearn.model_selection import StratifiedKFold
 
-from orangecontrib.deeprules import poker_preset
-
 #: Tables by group, and then by name.
 Groups = dict[str, dict[str, Table]]
 
@@ -83,39 +81,37 @@ def slanted(n_rows: int) -> Table:
 
 
 def special_tables() -> Iterator[tuple[str, Table]]:
-    """Kinds of table that some part of the search exists for, and that the other groups lack."""
+    """Kinds of table that some part of the search exists for, and that the other groups lack.
+
+    They have no folds.
+    """
     random = np.random.default_rng(0)
-    x = random.random((15_000, 8))
+    x = random.random((60_000, 8))
     y = (x[:, 0] > 0.613) & (x[:, 1] < 0.271) | (x[:, 2] > 0.907) & (x[:, 3] > 0.358)
-    yield "clean thresholds", with_folds(numeric_table(x, y))
-    yield "clean bands", with_folds(numeric_table(x[:4000], (x[:4000, 0] * 60).astype(int)))
-    x = random.random((400, 20))
-    yield "noise", with_folds(numeric_table(x, random.random(400) < 0.45))
+    yield "clean thresholds", numeric_table(x, y | (x[:, 4] > 0.441) & (x[:, 5] > 0.822))
+    yield "bands", numeric_table(x[:10_000], (x[:10_000, 0] * 200).astype(int) % 2)
+    yield "noise", numeric_table(random.random((1500, 40)), random.random(1500) < 0.45)
     x = random.random((4000, 30))
-    parity = with_noise((x[:, :3] > 0.5).sum(axis=1) % 2, 2, 0.05, random)
-    yield "hidden parity", with_folds(numeric_table(x, parity))
-    x = random.random((3000, 6)) + 0.1
-    yield (
-        "ratio",
-        with_folds(numeric_table(x, with_noise(x[:, 0] / x[:, 1] > 0.8, 2, 0.03, random))),
-    )
-    shops = random.integers(200, size=3000)
-    domain = Domain(
-        [DiscreteVariable("shop", [*map(str, range(200))])], DiscreteVariable("y", ["a", "b"])
-    )
-    yield "many labels", with_folds(Table.from_numpy(domain, shops[:, None], shops % 2.0))
+    parity = (x[:, :3] > 0.5).sum(axis=1) % 2
+    yield "hidden parity", numeric_table(x, with_noise(parity, 2, 0.05, random))
+    yield "ratio", numeric_table(x[:, :6], with_noise(x[:, 0] / x[:, 1] > 0.8, 2, 0.03, random))
+    shops = random.integers([600, 3, 3, 3], size=(4000, 4))
+    yield "many labels", labelled_table(shops, shops[:, 0] % 2)
     x = random.integers(2, size=(14, 6000))
     is_sure = x[0] & (x[1] | x[2] & (x[3] | x[4] & x[5])) > 0
     is_likely = 0.8 * x[6:12].sum(axis=0) + random.logistic(size=6000) > 4.5
-    yield "rule and risks", with_folds(numeric_table(x.T, is_sure | is_likely))
-    hands = poker_preset("pairs4")[0]
-    # With no labels in common, no columns can be compared.
+    yield "rule and risks", numeric_table(x.T, is_sure | is_likely)
+    ranks = random.integers(11, size=(20_000, 5))
+    yield "a pair", labelled_table(ranks, (np.diff(np.sort(ranks)) == 0).any(axis=1))
+
+
+def labelled_table(x: np.ndarray, y: np.ndarray) -> Table:
+    """No two columns share a label, so none can be compared."""
     columns = [
-        DiscreteVariable(each.name, [f"{each.name} {label}" for label in each.values])
-        for each in hands.domain.attributes
+        DiscreteVariable(f"x{index}", [f"{index}.{code}" for code in range(top + 1)])
+        for index, top in enumerate(x.max(axis=0))
     ]
-    domain = Domain(columns, hands.domain.class_var)
-    yield "pairs", with_folds(Table.from_numpy(domain, hands.X, hands.Y))
+    return Table.from_numpy(Domain(columns, DiscreteVariable("y", ["c0", "c1"])), x, 1.0 * y)
 
 
 def is_quick(data: Table) -> bool:

@@ -56,7 +56,9 @@ class Terms:
         self.naming = candidates.naming_bits[:n] * np.log(2)
         proofs, self._leanings = self._proofs(flat)
         relative = candidates.prices[:, :n].min(axis=0)
-        self._prices = relative * (proofs * costs.settings.thrift + costs.size_price)
+        # A weak item harms a score far less than a weak condition does a formula.
+        thrift = min(costs.settings.thrift, costs.settings.thrift**3)
+        self._prices = relative * (proofs * thrift + costs.size_price)
         self._facts: dict[Term, Facts] = {}
 
     def _proofs(self, flat: Fit) -> tuple[np.ndarray, list[float]]:
