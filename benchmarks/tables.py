@@ -89,7 +89,7 @@ def special_tables() -> Iterator[tuple[str, Table]]:
     x = random.random((60_000, 8))
     y = (x[:, 0] > 0.613) & (x[:, 1] < 0.271) | (x[:, 2] > 0.907) & (x[:, 3] > 0.358)
     yield "clean thresholds", numeric_table(x, y | (x[:, 4] > 0.441) & (x[:, 5] > 0.822))
-    yield "bands", numeric_table(x[:10_000], (x[:10_000, 0] * 200).astype(int) % 2)
+    yield "bands", numeric_table(x[:7500], (x[:7500, 0] * 300).astype(int) % 2)
     yield "noise", numeric_table(random.random((1500, 40)), random.random(1500) < 0.45)
     x = random.random((4000, 30))
     parity = (x[:, :3] > 0.5).sum(axis=1) % 2

@@ -186,6 +186,15 @@ def test_bands_of_one_column_are_listed_in_order():
     )
 
 
+@pytest.mark.parametrize(("n_bands", "n_rows"), [(100, 1000), (300, 6000)])
+def test_narrow_clean_bands_are_learned(n_bands, n_rows):
+    x = np.random.default_rng(0).random((3, n_rows + 3000))
+    y = (x[0] * n_bands).astype(int) % 2
+    rules = learned.fit(learned.numbers(x[:, :n_rows], y[:n_rows]))
+    found = learned.predictions(rules, learned.numbers(x[:, n_rows:], y[n_rows:]))
+    assert np.mean(found == y[n_rows:]) > 1 - 0.8 * n_bands / n_rows
+
+
 def test_tiers_follow_the_side_that_leaves_them_shortest():
     model = DeepRuleLearner()(Table("titanic"))
     assert model.rules.classes[model.rules.branches[0].outcome] == "yes"

@@ -16,6 +16,7 @@ from .quantities import Quantity
 _ROWS = 10_000
 #: The runs of one class that get cuts at their ends: usually, and where most rows lie in runs.
 _RUNS, _BANDS = 2, 1000
+_MANY_RUNS, _FEW_SHORT = 40, 0.15
 
 
 class Gaps(NamedTuple):
@@ -126,6 +127,9 @@ class CutChooser:
         edges = np.concatenate(([0], (labels[1:] != labels[:-1]).nonzero()[0] + 1, [len(labels)]))
         rows, classes = bounds[edges], labels[edges[:-1]]
         lengths = (rows[1:] - rows[:-1]) * (classes >= 0)
+        # Noise makes mostly runs of a row or two. Many runs with few such are clean bands.
+        if _MANY_RUNS < len(lengths) <= 2 * _BANDS and np.mean(lengths <= 2) < _FEW_SHORT:
+            return edges[1:-1] - 1
         bits = lengths * self._class_bits[classes]
         runs = (bits > math.log2(len(y)) + self._tuning.run_bits).nonzero()[0]
         if not len(runs):
