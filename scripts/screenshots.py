@@ -84,10 +84,10 @@ def take_screenshots(window) -> None:
     toolbox = window.widgets_tool_box
     for tab in map(toolbox.tabAction, range(toolbox.count())):
         tab.setChecked(tab.text() == "Deep Rules")
-    canvas = with_window(picture(window, 1420, 1040), picture(viewer, 1100, 580), QPoint(304, 444))
+    canvas = with_window(picture(window, 1420, 1150), picture(viewer, 1100, 690), QPoint(304, 444))
     save(canvas, ROOT / "docs" / "canvas.png")
     viewer.explain(1)
-    save(picture(viewer, 1200, 720), HELP / "deep-rule-viewer.png")
+    save(picture(viewer, 1200, 820), HELP / "deep-rule-viewer.png")
 
     learner = widgets["Deep Rules"]
     learner.form.tabs.setCurrentWidget(columns := learner.form.columns)
