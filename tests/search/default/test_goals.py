@@ -5,10 +5,12 @@ import pytest
 from learned import additive, fit, labelled, numbers, predictions, probabilities
 from sklearn.metrics import precision_score, recall_score, roc_auc_score
 
-from orangecontrib.deeprules.logic.conditions import Range
+from orangecontrib.deeprules.logic.conditions import Comparison, OneOf, Range
+from orangecontrib.deeprules.logic.evaluate import Truth
 from orangecontrib.deeprules.logic.formula import (
     ALWAYS,
     And,
+    AtLeast,
     Concept,
     Or,
     Score,
@@ -182,3 +184,34 @@ def test_a_written_score_is_improved_around_a_locked_item():
     assert [each.name for each in scores(*rules.formulas)] == ["Risk"]
     assert useless in distinct_nodes(*rules.formulas)
     assert {"x4", "x5"} <= set(columns(*rules.formulas))
+
+
+@pytest.mark.parametrize(
+    ("switch", "formula"),
+    [
+        ("at_least", AtLeast(2, (Range("x0", 0.5), Range("x1", 0.5), Range("x2", 0.5)))),
+        ("compare_columns", Comparison("x0", "x1", low=0.0)),
+        ("negation", OneOf("c0", ("0.0",), negated=True)),
+    ],
+)
+def test_a_start_brings_in_nothing_that_is_ruled_out(switch, formula):
+    x = np.random.default_rng(0).random((3, 1000))
+    examples = (
+        labelled(np.floor(4 * x), x[0] > 0.5) if switch == "negation" else numbers(x, x[0] > 0.5)
+    )
+    examples = examples._replace(y=Truth(examples.frame)(formula).astype(np.intp))
+    settings = {"start_from": written(formula), "target": 1}
+    assert fit(examples, **settings).formulas == (formula,)
+    rules = fit(examples, **settings, **{switch: False})
+    assert formula not in distinct_nodes(*rules.formulas)
+    assert np.mean(predictions(rules, examples) == examples.y) > 0.9
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("goal", ["min_recall", "min_precision"])
+def test_a_floor_for_a_class_without_rows_is_missed_and_flags_nothing(goal):
+    x = np.random.default_rng(0).random((2, 300))
+    examples = numbers(x, 1 + (x[0] > 0.5))
+    rules = fit(examples, target=0, **{goal: 0.8})
+    np.testing.assert_array_equal(predictions(rules, examples), examples.y)
+    assert rules.goal.is_missed and rules.goal.reached == 0

@@ -31,20 +31,23 @@ class Decider(NamedTuple):
         sizes = examples.class_weights()
         focus = rarest(sizes) if settings.target is None else settings.target
         goal, stakes = None, np.ones(len(sizes))
+        # Of a class without rows nothing can be reached.
+        reached = None if sizes[focus] else 0.0
         if settings.miss_cost == "balanced":
             goal, stakes = Goal("balanced"), sizes.max() / np.where(sizes > 0, sizes, sizes.max())
         elif settings.miss_cost is not None:
             goal, stakes[focus] = Goal("miss_cost", settings.miss_cost), settings.miss_cost
         elif settings.min_recall is not None:
-            goal = Goal("min_recall", settings.min_recall)
+            goal = Goal("min_recall", settings.min_recall, reached)
         elif settings.min_precision is not None:
-            goal = Goal("min_precision", settings.min_precision)
+            goal = Goal("min_precision", settings.min_precision, reached)
         return cls(goal, focus, stakes)
 
     @property
     def has_floor(self) -> bool:
-        """Whether the goal is a least recall or precision."""
-        return self.goal is not None and self.goal.kind in ("min_recall", "min_precision")
+        """Whether there is a least recall or precision to work toward."""
+        goal = self.goal
+        return goal is not None and goal.kind.startswith("min_") and goal.reached is None
 
     @property
     def search_stakes(self) -> np.ndarray:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from ....logic.formula import depth, distinct_nodes
+from ....logic.conditions import Comparison, OneOf, SameLabel
+from ....logic.formula import AtLeast, Total, depth, distinct_nodes
 from ....logic.rewrite.transform import unify
 from ..costs import Draft, entropy
 from ..directions import BOTH
@@ -89,4 +90,15 @@ class _Chooser:
             (not self._locked or self._locked <= set(distinct_nodes(*draft.formulas)))
             and depth(*draft.formulas) <= self._settings.depth_limit
             and all(self._costs.directions.slope(each) != BOTH for each in draft.formulas)
+            # Only a start can bring in what the search may not say.
+            and (self._settings.start_from is None or self._can_say(draft))
+        )
+
+    def _can_say(self, draft: Draft) -> bool:
+        settings = self._settings
+        return not any(
+            (not settings.at_least and isinstance(node, AtLeast | Total))
+            or (not settings.negation and isinstance(node, OneOf | SameLabel) and node.negated)
+            or (not settings.compare_columns and isinstance(node, Comparison | SameLabel))
+            for node in distinct_nodes(*draft.formulas)
         )
