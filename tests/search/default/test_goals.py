@@ -215,3 +215,8 @@ def test_a_floor_for_a_class_without_rows_is_missed_and_flags_nothing(goal):
     rules = fit(examples, target=0, **{goal: 0.8})
     np.testing.assert_array_equal(predictions(rules, examples), examples.y)
     assert rules.goal.is_missed and rules.goal.reached == 0
+
+
+def test_a_precision_is_not_given_up_for_a_limit_on_size():
+    rules = fit(TRAIN, min_precision=0.7, max_conditions=2)
+    assert not rules.goal.is_missed and precision_score(TEST.y, predictions(rules, TEST)) > 0.6

@@ -10,7 +10,7 @@ from .settings import Settings
 
 #: No class weighs more than this many times another.
 _HIGHEST_STAKE = 1e4
-#: What a figure counts for once it is past its floor, or cannot reach it.
+#: What a figure counts for once it is past its floor.
 _MINOR = 0.1
 
 
@@ -113,7 +113,7 @@ class Decider(NamedTuple):
             held, traded = traded, held
         shortfall = self.goal.value - held
         return np.where(
-            shortfall > 1e-9, 1 + _MINOR * shortfall, 1 - (traded + _MINOR * held) / (1 + _MINOR)
+            shortfall > 1e-9, 1 + shortfall, 1 - (traded + _MINOR * held) / (1 + _MINOR)
         )
 
     def deciding_rate(self, expected: np.ndarray) -> float:
