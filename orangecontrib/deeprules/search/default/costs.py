@@ -11,7 +11,7 @@ from scipy.special import xlogy
 from ...logic.formula import Formula, Total, count_conditions, distinct_nodes
 from ...logic.rules import smoothed_shares
 from ..bitsets import WEIGHT_UNIT
-from .directions import Directions
+from .directions import Directions, keep_directions
 from .goals import Decider
 from .settings import Settings
 from .training import Training
@@ -165,6 +165,21 @@ class Costs:
         # Being wrong more often than right is no cheaper for being predictable.
         each = entropy(np.array([right, 1 - right])) if right > 0.5 else np.log(2) + 0.5 - right
         return float(each * table.sum())
+
+    def directed(self, draft: Draft) -> tuple[np.ndarray, float]:
+        """The draft's table as the directions let its shares be, and what that adds to its loss."""
+        table = draft.table
+        if not self.directions:
+            return table, 0.0
+        shares = smoothed_shares(table, IMAGINED)
+        slopes = [self.directions.slope(formula) for formula in draft.formulas]
+        kept = keep_directions(shares, slopes, self.decider.focus)
+        lost = float((xlogy(table, shares) - xlogy(table, kept)).sum())
+        if not lost:
+            return table, 0.0
+        # Decisions and ranking are lost along with the code.
+        worth = self.loss(Draft((), self.totals[None], 0)) / self.nats
+        return kept * table.sum(axis=1, keepdims=True), lost * worth
 
     def proof(self, draft: Draft) -> float:
         """What a draft must gain to be more than chance."""

@@ -78,10 +78,11 @@ class _Chooser:
         if draft.formulas not in self._ranks:
             decider, rank = self._costs.decider, (True, math.inf)
             if self._is_allowed(draft):
+                table, lost = self._costs.directed(draft)
                 is_aside = self._settings.target is not None and (
-                    decider.outcomes(draft.table)[0] != decider.focus
+                    decider.outcomes(table)[0] != decider.focus
                 )
-                rank = bool(is_aside), self._costs(draft)
+                rank = bool(is_aside), self._costs(draft) + lost
             self._ranks[draft.formulas] = rank
         return self._ranks[draft.formulas]
 
