@@ -38,3 +38,11 @@ def test_idle_parts_go_unless_they_are_locked(given, left):
     assert without_idle(given, Truth(ROWS), ()) == left
     assert without_idle(left, Truth(ROWS), ()) == left
     assert without_idle(given, Truth(ROWS), given) == given
+
+
+def test_one_row_of_a_large_table_is_effect_enough():
+    x = np.random.default_rng(0).integers(2, size=(100_000, 4)).astype(float)
+    x[:, 1] = 0
+    assert without_idle((Or((A, B)),), Truth(Frame(ROWS.attributes, x)), ()) == (A,)
+    x[1] = 0, 1, 0, 0
+    assert without_idle((Or((A, B)),), Truth(Frame(ROWS.attributes, x)), ()) == (Or((A, B)),)

@@ -25,6 +25,8 @@ from ....logic.rewrite.simplify import flatten
 from ....logic.rewrite.transform import transform
 from ....logic.rules import route
 
+#: Of a large table, so many rows are looked at first.
+_GLANCE = 20_000
 #: Beyond any total.
 _FAR = 2**30
 
@@ -35,6 +37,12 @@ Edit = tuple[Formula | Score, Formula | Score, int]
 
 def without_idle(formulas: Formulas, truth: Truth, locked: Collection[Formula]) -> Formulas:
     """Formulas that part the rows in the same way, and still hold the `locked` ones."""
+    if len(truth.frame) > 2 * _GLANCE:
+        # What has an effect on some of the rows has one on all.
+        some = truth.frame.take(np.linspace(0, len(truth.frame) - 1, _GLANCE, dtype=np.intp))
+        if without_idle(formulas, Truth(some, truth.typical.items()), locked) == formulas:
+            return formulas
+
     taken = route(formulas, truth)
     used = np.flatnonzero(np.bincount(taken))
     # The last branch with rows takes all that reach it, and so needs no formula.
