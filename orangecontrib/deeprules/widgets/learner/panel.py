@@ -28,7 +28,7 @@ from .sizes import SizesPane
 from .stability import StabilityPane
 
 _SEARCHING = "Searching…"
-_CHART_HEIGHT = 236
+_CHART_HEIGHT, _LEAST_WIDTH = 236, 380
 #: In digits: for two classes, and for more.
 _CONFUSION_WIDTHS = 32, 44
 
@@ -89,6 +89,8 @@ class SearchPanel(QWidget):
         layout.addLayout(quality)
         layout.addWidget(self.notes)
         layout.addWidget(self.tabs, stretch=1)
+        # Beside the widest controls, the window must still shrink to Orange's 800 pixels.
+        self.setMinimumWidth(_LEAST_WIDTH)
 
     @property
     def is_published(self) -> bool:
