@@ -102,8 +102,8 @@ def beside_boosting(n_rows: int) -> list[str]:
     return [*times, *(f"{auc:.4f}" for auc in aucs), str(model.n_conditions), f"{peak:,.0f}"]
 
 
-def first_fits(cache: str) -> list[str]:
-    os.environ["NUMBA_CACHE_DIR"] = cache
+def first_fits() -> list[str]:
+    """Numba is imported by then, which would add 0.2 s to the first."""
     data = Table("heart_disease")
     return [f"{seconds(lambda: DeepRuleLearner()(data)):.3f}" for _ in range(2)]
 
@@ -112,8 +112,8 @@ def popcount_rates(n_conditions: int, n_rows: int) -> list[str]:
     """Our count of all conditions by class, and a bare loop of AND and popcount."""
     import numba
 
-    from orangecontrib.deeprules.search.default.kernels import arrays, tables
-    from orangecontrib.deeprules.search.jit import popcount, simd
+    from orangecontrib.deeprules.search.default.kernels import arrays, simd, tables
+    from orangecontrib.deeprules.search.jit import popcount
 
     @numba.njit
     def bare(rows, occupied, counts):
@@ -170,8 +170,10 @@ def main() -> None:
 
     print_header("heart_disease", "first fit, s", "second fit, s")
     with tempfile.TemporaryDirectory() as cache:
-        show("first process, which compiles", first_fits, cache)
-        show("later process", first_fits, cache)
+        os.environ["NUMBA_CACHE_DIR"] = cache
+        show("first process, which compiles", first_fits)
+        show("later process", first_fits)
+        del os.environ["NUMBA_CACHE_DIR"]
 
     print_header("conditions × rows", "ours, 10⁹ a second", "bare loop", "share")
     for shape in (208, 4096), (512, 25_600), (512, 102_400):

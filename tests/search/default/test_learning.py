@@ -195,6 +195,14 @@ def test_narrow_clean_bands_are_learned(n_bands, n_rows):
     assert np.mean(found == y[n_rows:]) > 1 - 0.8 * n_bands / n_rows
 
 
+def test_many_noisy_rows_give_a_planted_formula_at_its_own_size():
+    random = np.random.default_rng(0)
+    a, b, c, d, e, f, g = x = random.random((7, 30_000))
+    y = ((a > 0.6) | (b < 0.2)) & ((c > 0.7) | (d < 0.5) & (e > 0.4)) | (f > 0.85) & (g < 0.3)
+    rules = learned.fit(learned.numbers(x, y ^ (random.random(30_000) < 0.05)))
+    assert language.count_conditions(*rules.formulas) == 7
+
+
 def test_tiers_follow_the_side_that_leaves_them_shortest():
     model = DeepRuleLearner()(Table("titanic"))
     assert model.rules.classes[model.rules.branches[0].outcome] == "yes"

@@ -64,8 +64,11 @@ class Finisher:
         training = candidates.training
         draft = outcome.description
         locks = concepts(draft.formula)
-        # A noisy formula's limit is lower than the user's.
+        # A noisy formula's limit is lower than the user's. Many rows vouch for a deeper one.
         max_depth = max(outcome.task.limits.max_depth, depth(draft.formula))
+        if outcome.pricing.class_bits > settings.tuning.evolution.vouching_bits:
+            max_depth = min(max_depth + 1, max(settings.depth_limit, max_depth))
+            draft = draft._replace(limits=draft.limits._replace(max_depth=max_depth))
         tree = outcome.best.tree
         rewrites: list[Callable[[Formula], Formula]] = []
         if has_votes(tree):

@@ -41,6 +41,8 @@ class EvolutionTuning(NamedTuple):
     depth_toll: float = 0.03
     #: Depth also stands if it says as much in this share of the conditions.
     depth_brevity: float = 0.8
+    #: Where the class takes this many bits, factoring may add a level to save any condition.
+    vouching_bits: float = 10_000
 
     #: The bits for a condition's sign and its place in a formula, in the test of significance.
     place_bits: float = 2.5
