@@ -71,11 +71,6 @@ class DecisionList:
         terms = (node for grade in self.grades for node, _ in grade.terms)
         return (*(branch.formula for branch in self.branches), *terms)
 
-    @property
-    def confidences(self) -> tuple[float, ...]:
-        """Each branch's probability of its own class."""
-        return tuple(branch.shares[branch.outcome] for branch in self.branches)
-
     @cached_property
     def outcomes(self) -> np.ndarray:
         """Each branch's class number."""
